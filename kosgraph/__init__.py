@@ -1,0 +1,47 @@
+"""Terms, documents and controlled vocabularies in one Neo4j graph.
+
+with kosgraph.connect() as kg:
+    kg.corpus("news").search("أسعار الذهب", lang="ar")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from kosgraph.errors import (
+    ConfirmationError,
+    DatabaseError,
+    InputError,
+    KosgraphError,
+    NotFoundError,
+)
+
+if TYPE_CHECKING:
+    from kosgraph.graph.documents import Document
+    from kosgraph.service.api.connection import Connection, connect
+    from kosgraph.service.api.database import Database
+
+__all__ = [
+    "ConfirmationError",
+    "Connection",
+    "Database",
+    "DatabaseError",
+    "Document",
+    "InputError",
+    "KosgraphError",
+    "NotFoundError",
+    "connect",
+]
+
+# Imported on first use, so that `kosgraph --help` waits for neither numpy nor the driver.
+_MODULE_OF = {
+    "Connection": "service.api.connection",
+    "Database": "service.api.database",
+    "Document": "graph.documents",
+    "connect": "service.api.connection",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'kosgraph' has no attribute {name!r}")
+    return getattr(import_module(f"kosgraph.{_MODULE_OF[name]}"), name)

@@ -1,0 +1,3 @@
+from kosgraph.service.cli import main
+
+main()

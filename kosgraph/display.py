@@ -1,0 +1,124 @@
+"""Draw a result's blocks for a terminal or a notebook. Users' text stays text in both."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape
+from numbers import Integral, Real
+from typing import Any
+
+from rich import box, table
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from kosgraph.records import Bar, Block, Marked, Table
+
+_BAR_WIDTH = 20
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_WIDTH_OFF_A_TERMINAL = 120
+# One character for one, so that marks keep their places. The last two ranges reorder text.
+_CONTROLS = dict.fromkeys(
+    [*range(10), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)],
+    " ",
+)
+
+
+def printable(text: str) -> str:
+    """A text without the control characters that a terminal would obey."""
+    return text.translate(_CONTROLS)
+
+
+def show(blocks: Iterable[Block]) -> None:
+    if sys.stdout.isatty():
+        _draw(blocks, Console())
+    else:
+        print(as_text(blocks))
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    page = io.StringIO()
+    _draw(blocks, Console(file=page, width=_WIDTH_OFF_A_TERMINAL, force_jupyter=False))
+    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+
+
+def as_html(blocks: Iterable[Block]) -> str:
+    return "".join(
+        _html_table(block) if isinstance(block, Table) else f"<p>{_html(block)}</p>"
+        for block in _shown(blocks)
+    )
+
+
+def cell_text(value: Any) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case Integral():
+            return f"{value:,}"
+        case Real():
+            number = float(value)
+            return f"{number:.2e}" if 0 < abs(number) < 0.001 else f"{number:,.3f}"
+        case Bar():
+            full, part = divmod(round(min(max(value.share, 0), 1) * _BAR_WIDTH * 8), 8)
+            return ("█" * full + _EIGHTHS[part]).rstrip()
+        case Marked():
+            return value.text
+        case Mapping():
+            return ", ".join(f"{key} {cell_text(item)}" for key, item in value.items())
+        case tuple() | list():
+            return ", ".join(map(cell_text, value))
+    return str(value)
+
+
+def _shown(blocks: Iterable[Block]) -> Iterator[Block]:
+    return (block for block in blocks if not isinstance(block, Table) or block.rows)
+
+
+def _draw(blocks: Iterable[Block], console: Console) -> None:
+    after_a_table = False
+    for at, block in enumerate(_shown(blocks)):
+        if after_a_table or (at and isinstance(block, Table) and block.columns):
+            console.print()
+        after_a_table = isinstance(block, Table)
+        console.print(_rich_table(block) if isinstance(block, Table) else _rich(block))
+
+
+def _rich(value: Any) -> Text:
+    text = Text(printable(cell_text(value)), style="cyan" if isinstance(value, Bar) else "")
+    for start, end in value.marks if isinstance(value, Marked) else ():
+        text.stylize("bold yellow", start, end)
+    return text
+
+
+def _rich_table(block: Table) -> RenderableType:
+    drawn = table.Table(
+        box=box.SIMPLE_HEAD, show_header=bool(block.columns), show_edge=False, padding=(0, 1, 0, 0)
+    )
+    for at, first in enumerate(block.rows[0]):
+        figures = bool(block.columns) and isinstance(first, Real) and not isinstance(first, bool)
+        drawn.add_column(
+            _rich(block.columns[at] if block.columns else ""),
+            justify="right" if figures else "left",
+            style="dim" if at == 0 and not block.columns else "",
+            no_wrap=figures,
+            overflow="fold",
+        )
+    for row in block.rows:
+        drawn.add_row(*map(_rich, row))
+    return drawn
+
+
+def _html(value: Any) -> str:
+    text, pieces, done = cell_text(value), [], 0
+    for start, end in sorted(value.marks) if isinstance(value, Marked) else ():
+        if start >= done:
+            pieces.append(f"{escape(text[done:start])}<mark>{escape(text[start:end])}</mark>")
+            done = end
+    return f'<bdi style="white-space: pre-wrap">{"".join(pieces)}{escape(text[done:])}</bdi>'
+
+
+def _html_table(block: Table) -> str:
+    head = "".join(f"<th>{_html(name)}</th>" for name in block.columns)
+    rows = ("".join(f"<td>{_html(cell)}</td>" for cell in row) for row in block.rows)
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in (head, *rows) if row)}</table>"

@@ -1,0 +1,35 @@
+"""Every error that kosgraph raises on purpose. A message is one line: the cause and the remedy."""
+
+from collections.abc import Sequence
+
+
+class KosgraphError(Exception):
+    """The base of all of kosgraph's errors."""
+
+
+class InputError(KosgraphError, ValueError):
+    """A file, an option or a text cannot be used as it is. Nothing was changed."""
+
+
+class NotFoundError(KosgraphError, LookupError):
+    """A name, term, concept or document is not in the graph."""
+
+
+class ConfirmationError(KosgraphError):
+    """The operation would lose data. The message says what; `confirm=True` goes ahead."""
+
+
+class DatabaseError(KosgraphError):
+    """Neo4j cannot be fetched, started or reached, or it refused the work."""
+
+
+def listed(items: Sequence[object], limit: int = 5) -> str:
+    """The first few items for a message: "a, b, c and 4 more"."""
+    shown = ", ".join(map(str, items[:limit]))
+    return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
+
+
+def require_positive(**numbers: int) -> None:
+    for name, number in numbers.items():
+        if number < 1:
+            raise InputError(f"{name} must be 1 or more, not {number}.")

@@ -1,0 +1,1 @@
+"""Neo4j: the connection, the private server, the schema and snapshots."""

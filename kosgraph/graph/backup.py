@@ -1,0 +1,66 @@
+"""Back up and restore the private server's database. Both stop the server while they work."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kosgraph.errors import DatabaseError, InputError
+from kosgraph.exports import replacing
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.server import PrivateServer
+from kosgraph.progress import log
+
+_DUMP = "neo4j.dump"
+_RENEW_TOKEN = "MATCH (k:Kosgraph) SET k.token = randomUUID()"
+
+
+def back_up(server: PrivateServer, file: Path) -> None:
+    with replacing(file) as draft, server.locked(), TemporaryDirectory(dir=server.folder) as folder:
+        draft.touch(mode=0o600)
+        server.ensure()  # a store that crashed must recover before it can be dumped
+        with _stopped(server):
+            log.info(f"Writing {file}")
+            server.admin("database", "dump", "neo4j", f"--to-path={folder}")
+        shutil.copyfile(Path(folder, _DUMP), draft)
+
+
+def restore(server: PrivateServer, file: Path) -> None:
+    """Unpack and open the backup in a scratch home; only then swap it with the present data."""
+    with server.locked(), TemporaryDirectory(dir=server.home, prefix="restoring-") as scratch:
+        trial = PrivateServer(Path(scratch))
+        log.info(f"Unpacking {file}")
+        _unpack(file, trial)
+        try:
+            graph = Graph(trial.home)  # refuses a later format
+            graph.write(lambda tx: tx.run(_RENEW_TOKEN))
+            graph.close()
+        finally:
+            trial.stop()
+        with _stopped(server):
+            server.adopt(trial)
+        shutil.rmtree(server.home / "cache", ignore_errors=True)
+
+
+def _unpack(file: Path, trial: PrivateServer) -> None:
+    with trial.locked():
+        trial.configure()
+        (trial.home / _DUMP).symlink_to(file.resolve())
+        try:
+            trial.admin("database", "load", "neo4j", f"--from-path={trial.home}")
+        except DatabaseError as error:
+            raise InputError(
+                f"{file} is damaged or not a backup ({error}). The graph is unchanged."
+            ) from None
+
+
+@contextmanager
+def _stopped(server: PrivateServer) -> Iterator[None]:
+    pinned = server.pinned.exists()
+    server.stop()
+    try:
+        yield
+    finally:
+        if pinned:
+            server.ensure(pin=True)

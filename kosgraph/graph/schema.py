@@ -1,0 +1,70 @@
+"""The graph's constraints and format version. docs/cypher.md describes the model."""
+
+from neo4j import Session
+
+from kosgraph.errors import DatabaseError
+
+FORMAT = 1
+
+# Neo4j commits a transaction of its own for each new name, which the probe would take for an
+# outside write. So every name is declared before it is used.
+LABELS = """
+    Kosgraph KosgraphEntry KosgraphChange KosgraphLock
+    Corpus Document Term
+    Vocabulary Concept Label Note
+    Space Axis
+""".split()  # noqa: SIM905
+RELATIONSHIPS = """
+    IN_CORPUS OCCURS_IN MENTIONED_IN ABOUT INDEXED_BY
+    IN_VOCABULARY NAMES DESCRIBES BROADER RELATED MATCHES
+    EXEMPLAR NEAR IN_SPACE
+""".split()  # noqa: SIM905
+PROPERTIES = """
+    format token commits kind name revision stamp ready previous ids
+    corpus id lang title text stem spelling count digest unlinked_subjects unfinished fingerprint
+    vocab uri notation deprecated retired excluded
+    space dimensions key degrees positive negative
+""".split()  # noqa: SIM905
+
+_UNIQUE = {
+    "kosgraph": ("Kosgraph", "n.name"),
+    "kosgraph_entry": ("KosgraphEntry", "(n.kind, n.name)"),
+    "kosgraph_lock": ("KosgraphLock", "(n.kind, n.name)"),
+    "kosgraph_change": ("KosgraphChange", "(n.corpus, n.revision)"),
+    "kosgraph_document": ("Document", "(n.corpus, n.id)"),
+    "kosgraph_term": ("Term", "(n.corpus, n.text, n.lang)"),
+    "kosgraph_concept": ("Concept", "(n.vocab, n.uri)"),
+}
+_FORMAT = "MATCH (k:Kosgraph) RETURN k.format"
+_DECLARE = """
+CALL () { UNWIND $labels AS name CALL db.createLabel(name) }
+CALL () { UNWIND $relationships AS name CALL db.createRelationshipType(name) }
+CALL () { UNWIND $properties AS name CALL db.createProperty(name) }
+"""
+_CREATE = """
+MERGE (k:Kosgraph {name: 'kosgraph'})
+ON CREATE SET k.format = $format, k.token = randomUUID(), k.commits = 0
+"""
+
+
+def prepare(session: Session) -> None:
+    """Set up an empty database, and refuse one that a later release wrote."""
+    found = session.run(_FORMAT).single()
+    if found is None:
+        _create(session)
+    elif found[0] > FORMAT:
+        raise DatabaseError(
+            f"This graph has format {found[0]}, and this kosgraph reads up to {FORMAT}. "
+            "Upgrade kosgraph; the graph was left untouched."
+        )
+
+
+def _create(session: Session) -> None:
+    # Managed transactions, because two first commands may race and one must then retry.
+    def run(statement: str, **values: object) -> None:
+        session.execute_write(lambda tx: tx.run(statement, values).consume())
+
+    run(_DECLARE, labels=LABELS, relationships=RELATIONSHIPS, properties=PROPERTIES)
+    for name, (label, keys) in _UNIQUE.items():
+        run(f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:{label}) REQUIRE {keys} IS UNIQUE")
+    run(_CREATE, format=FORMAT)

@@ -1,0 +1,1 @@
+"""Files in: vocabularies, corpora and vectors, validated first and then written in batches."""

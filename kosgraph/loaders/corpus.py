@@ -1,0 +1,153 @@
+"""Add documents to a corpus or replace them. The caller holds the corpus's lock."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from kosgraph.errors import InputError
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.documents import META, full_text
+from kosgraph.graph.transaction import Transaction
+from kosgraph.loaders import edges
+from kosgraph.loaders.analysis import Analysed, Analysis, analyse
+from kosgraph.loaders.corpus_removal import drop_corpus
+from kosgraph.loaders.pacing import ahead, transactions
+from kosgraph.loaders.staging import Staged, Staging
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.progress import Advance, task
+
+_NAME_IN_USE = """
+RETURN EXISTS { MATCH (d:Document {corpus: $corpus}) WHERE d.id IS NOT NULL }
+    OR EXISTS { MATCH (t:Term {corpus: $corpus}) WHERE t.text IS NOT NULL AND t.lang IS NOT NULL }
+"""
+_STORED_DIGESTS = """
+UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})
+RETURN collect(id), collect(coalesce(d.digest, ''))
+"""
+_CREATE_DOCUMENTS = """
+MATCH (c:KosgraphEntry {kind: 'Corpus', name: $corpus})
+UNWIND $documents AS properties
+CREATE (d:Document)-[:IN_CORPUS]->(c) SET d = properties
+RETURN collect(id(d))
+"""
+# The node stays, so that relationships which users drew to it stay too.
+_REPLACE_DOCUMENTS = """
+UNWIND $documents AS properties
+MERGE (d:Document {corpus: $corpus, id: properties.id}) SET d = properties
+RETURN collect(id(d))
+"""
+
+
+@dataclass
+class Tally:
+    """What a load did."""
+
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    languages: Counter[str] = field(default_factory=Counter)
+    unknown_subjects: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class _Batch:
+    documents: list[Staged]
+    stored: list[bool]
+    analysed: Analysed
+
+
+def create_corpus(graph: Graph, catalog: Catalog, name: str, lang: str | None) -> None:
+    if ("Corpus", name) in catalog.entries:
+        drop_corpus(graph, name)  # a drop that was cut off
+    elif graph.read(_NAME_IN_USE, corpus=name)[0][0]:
+        raise InputError(
+            f"The database has other Document or Term nodes whose corpus is {name!r}. "
+            "Choose another name."
+        )
+
+    def create(tx: Transaction) -> None:
+        tx.create_entry("Corpus", name, ready=True)
+        tx.annotate("Corpus", name, {"lang": lang, "unfinished": True})
+
+    graph.write(create)
+
+
+def write_documents(
+    graph: Graph, catalog: Catalog, name: str, staging: Staging, thesauri: Sequence[Thesaurus]
+) -> Tally:
+    """Write what is new or changed, each document whole with its edges."""
+    tally = Tally()
+    graph.declare_properties(META + meta for meta in staging.meta_names)
+    documents = staging.documents(catalog.get("Corpus", name).properties.get("lang"))
+    with task(f"Loading {name}", len(staging)) as advance:
+        changed = _changed(graph, name, documents, tally, advance)
+        groups = transactions(changed, lambda pair: pair[0].length())
+        for batch in ahead(_analysed(group, thesauri) for group in groups):
+            graph.write(partial(_write, corpus=name, batch=batch))
+            tally.replaced += sum(batch.stored)
+            tally.added += len(batch.stored) - sum(batch.stored)
+            for analysis in batch.analysed.documents:
+                if analysis.unlinked:
+                    tally.unknown_subjects.update(analysis.unlinked)
+            advance(len(batch.documents))
+    return tally
+
+
+def _changed(
+    graph: Graph, corpus: str, documents: Iterable[Staged], tally: Tally, advance: Advance
+) -> Iterator[tuple[Staged, bool]]:
+    """The documents that differ from the graph's, each with whether the graph has its id."""
+    for some in transactions(documents, Staged.length):
+        ids, digests = graph.read(_STORED_DIGESTS, corpus=corpus, ids=[one.id for one in some])[0]
+        stored = dict(zip(ids, digests, strict=True))
+        changed = [(one, one.id in stored) for one in some if stored.get(one.id) != one.digest]
+        tally.languages.update(one.lang for one in some)
+        tally.unchanged += len(some) - len(changed)
+        advance(len(some) - len(changed))
+        yield from changed
+
+
+def _analysed(group: list[tuple[Staged, bool]], thesauri: Sequence[Thesaurus]) -> _Batch:
+    documents = [document for document, _ in group]
+    texts = ((one.lang, full_text(one.title, one.text), one.subjects) for one in documents)
+    return _Batch(documents, [stored for _, stored in group], analyse(texts, thesauri))
+
+
+def _write(tx: Transaction, corpus: str, batch: _Batch) -> None:
+    def put(statement: str, *, stored: bool) -> dict[int, Analysis]:
+        triples = zip(batch.documents, batch.analysed.documents, batch.stored, strict=True)
+        pairs = [(document, analysis) for document, analysis, was in triples if was == stored]
+        if not pairs:
+            return {}
+        properties = [_properties(corpus, *pair) for pair in pairs]
+        nodes = tx.run(statement, corpus=corpus, documents=properties)[0][0]
+        return {node: analysis for node, (_, analysis) in zip(nodes, pairs, strict=True)}
+
+    replaced = put(_REPLACE_DOCUMENTS, stored=True)
+    former_terms = edges.clear_terms(tx, list(replaced))
+    edges.clear_concept_edges(tx, list(replaced))
+    documents = replaced | put(_CREATE_DOCUMENTS, stored=False)
+    edges.write_terms(tx, corpus, documents, batch.analysed)
+    edges.write_mentions(tx, documents)
+    edges.write_subjects(tx, documents)
+    edges.delete_unused_terms(tx, former_terms)
+    tx.changed_documents(corpus, [document.id for document in batch.documents])
+
+
+def _properties(corpus: str, document: Staged, analysis: Analysis) -> dict[str, Any]:
+    properties = {META + name: value for name, value in document.meta.items()}
+    properties.update(
+        corpus=corpus,
+        id=document.id,
+        lang=document.lang,
+        text=document.text,
+        digest=document.digest,
+    )
+    if document.title:
+        properties["title"] = document.title
+    if analysis.unlinked:
+        properties["unlinked_subjects"] = analysis.unlinked
+    return properties

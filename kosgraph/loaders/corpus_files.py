@@ -1,0 +1,167 @@
+"""Read documents from JSON Lines, JSON, tables, Annif's formats, text files and folders."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from kosgraph.errors import InputError, listed
+from kosgraph.graph.documents import Document
+from kosgraph.loaders.fields import Fields, is_uri_list
+from kosgraph.loaders.files import FilePath, lines, plain_name, read_text
+from kosgraph.loaders.tables import Table, column_name, find_table, first_cells
+from kosgraph.progress import log
+
+Source: TypeAlias = Document | Mapping[str, Any] | str
+# Where a record stands, for messages, and the record.
+_Located: TypeAlias = tuple[str, Mapping[str, Any]]
+
+_TEXT_ENDINGS = (".txt", ".text", ".md")
+_JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
+_SUBJECT_ENDINGS = (".tsv", ".key")
+_LINES_TO_RECOGNISE = 30
+
+
+def read_documents(
+    paths: Iterable[FilePath], fields: Fields | None = None, encoding: str | None = None
+) -> Iterator[Document]:
+    """The documents of all the files in order, empty and repeated ones too."""
+    fields = fields or Fields()
+    for path in map(Path, paths):
+        read = _folder if path.is_dir() else _file
+        yield from _validated(read(path, fields, encoding), fields)
+
+
+def as_documents(sources: Iterable[Source], fields: Fields | None = None) -> Iterator[Document]:
+    """Documents from Python: `Document`s, mappings with a file's fields, or plain texts."""
+    if isinstance(sources, Document | Mapping | str):
+        sources = [sources]
+    numbered = ((f"Document {number}", _record(one)) for number, one in enumerate(sources, 1))
+    fields = fields or Fields()
+    return _validated(_with_text_field(numbered, fields, "The input"), fields)
+
+
+def _record(source: Source) -> Mapping[str, Any]:
+    if isinstance(source, Document):
+        return vars(source)
+    if isinstance(source, Mapping):
+        return source
+    if isinstance(source, str):
+        return {"text": source}
+    raise InputError(f"A document must be a mapping or a text, not {type(source).__name__}.")
+
+
+def _validated(records: Iterable[_Located], fields: Fields) -> Iterator[Document]:
+    for place, record in records:
+        try:
+            yield fields.document(record)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+
+
+def _file(path: Path, fields: Fields, encoding: str | None) -> Iterable[_Located]:
+    top = list(islice(filter(str.strip, lines(path, encoding)), _LINES_TO_RECOGNISE))
+    ending = plain_name(path).suffix.lower()
+    if not top:
+        raise InputError(f"{path} is empty.")
+    if ending in _JSON_ENDINGS or top[0].lstrip().startswith(('{"', '[{"')):
+        return _with_text_field(_json(path, encoding, top[0]), fields, str(path))
+    # Prose can have a line that reads "title", so a text file needs two columns to be a table.
+    least = 2 if ending in _TEXT_ENDINGS else 1
+    if table := find_table(path, encoding, lambda names: _is_header(names, fields, least)):
+        return ((f"{path}, line {line}", record) for line, record in table.records())
+    if not fields.text and any(is_uri_list(line.partition("\t")[2]) for line in top):
+        return _annif_tsv(path, encoding)
+    if ending in _TEXT_ENDINGS and not fields.text:
+        return [_text_file(path, plain_name(path).stem, encoding)]
+    raise _no_text(str(path), first_cells(path, encoding), fields)
+
+
+def _is_header(names: list[str], fields: Fields, least_columns: int) -> bool:
+    return len(names) >= least_columns and fields.fit(names)
+
+
+def _no_text(source: str, names: list[str], fields: Fields) -> InputError:
+    missing = sorted(fields.required - set(map(column_name, names))) or ["text"]
+    return InputError(
+        f"{source} has no field {listed([repr(name) for name in missing])}, "
+        f"only {listed([repr(name) for name in names], 12)}. Name the text's with --text."
+    )
+
+
+def _with_text_field(
+    records: Iterable[_Located], fields: Fields, source: str
+) -> Iterator[_Located]:
+    """Objects have no header, so only their end shows that none had the fields that we need."""
+    seen: set[str] = set()
+    for place, record in records:
+        seen.update(record)
+        yield place, record
+    names = {column_name(str(name)) for name in seen}
+    if seen and not fields.fit(names) and (fields.required or "metadata" not in names):
+        raise _no_text(source, sorted(map(str, seen)), fields)
+
+
+def _json(path: Path, encoding: str | None, first_line: str) -> Iterator[_Located]:
+    if plain_name(path).suffix.lower() != ".jsonl" and first_line.rstrip()[-1] != "}":
+        yield from _objects(read_text(path, encoding), path, 1)
+        return
+    for number, line in enumerate(lines(path, encoding), 1):
+        if not line.isspace() and line:
+            yield from _objects(line.rstrip(), path, number)
+
+
+def _objects(text: str, path: Path, line: int) -> list[_Located]:
+    try:
+        value = json.loads(text)
+    except json.JSONDecodeError as error:
+        line += error.lineno - 1
+        raise InputError(f"{path}, line {line}: not valid JSON ({error.msg}). Mend it.") from None
+    except (RecursionError, ValueError):
+        raise InputError(
+            f"{path}, line {line}: the JSON nests too deep or a number is too long."
+        ) from None
+    if isinstance(value, dict):
+        return [(f"{path}, line {line}", value)]
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        return [(f"{path}, object {number}", item) for number, item in enumerate(value, 1)]
+    raise InputError(f'{path}, line {line}: expected an object such as {{"text": "…"}}.')
+
+
+def _annif_tsv(path: Path, encoding: str | None) -> Iterator[_Located]:
+    for line, (text, *subjects) in Table(path, encoding, "\t", []).rows():
+        yield f"{path}, line {line}", {"text": text, "subjects": " ".join(subjects)}
+
+
+def _folder(folder: Path, fields: Fields, encoding: str | None) -> Iterator[_Located]:
+    visible = sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
+    )
+    endings = {path: plain_name(path).suffix.lower() for path in visible}
+    if not any(ending in (*_TEXT_ENDINGS, *_JSON_ENDINGS) for ending in endings.values()):
+        raise InputError(f"{folder} holds no .txt, .md or .json file. Name the files themselves.")
+    for path, ending in endings.items():
+        id_ = plain_name(path).relative_to(folder).with_suffix("").as_posix()
+        if ending in _TEXT_ENDINGS:
+            yield _text_file(path, id_, encoding)
+        elif ending in _JSON_ENDINGS:
+            records = list(_file(path, fields, encoding))
+            if len(records) == 1 and not set(fields.id_names) & set(records[0][1]):
+                records = [(records[0][0], {**records[0][1], "id": id_})]
+            yield from records
+    known = (*_TEXT_ENDINGS, *_JSON_ENDINGS, *_SUBJECT_ENDINGS)
+    if others := [path.name for path, ending in endings.items() if ending not in known]:
+        log.info(f"Passed over in {folder}, as neither text nor JSON: {listed(others)}")
+
+
+def _text_file(path: Path, id_: str, encoding: str | None) -> _Located:
+    """A text, with the subjects that Annif keeps beside it: URIs in X.tsv, or labels in X.key."""
+    record: dict[str, Any] = {"id": id_, "text": read_text(path, encoding)}
+    for ending in _SUBJECT_ENDINGS:
+        if (beside := plain_name(path).with_suffix(ending)).is_file():
+            record["subjects"] = [line.split("\t")[0] for line in lines(beside, encoding)]
+            break
+    return str(path), record

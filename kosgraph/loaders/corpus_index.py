@@ -1,0 +1,188 @@
+"""Renew the edges that are derived from a corpus's texts. The caller holds the corpus's lock.
+
+Only differences are written, so a run that was cut off resumes by being run again. An
+INDEXED_BY edge holds the fingerprint of the vocabulary that the mentions agree with.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+from kosgraph.arrays import batches
+from kosgraph.graph.catalog import Entry
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.documents import document_ids, full_text
+from kosgraph.graph.transaction import Transaction
+from kosgraph.loaders import edges
+from kosgraph.loaders.analysis import Analysed, Analysis, analyse
+from kosgraph.loaders.pacing import ahead, transactions
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.progress import task
+
+_DOCUMENTS_A_READ = 1000
+
+_LINK = """
+MATCH (c:KosgraphEntry {kind: 'Corpus', name: $corpus})
+UNWIND keys($fingerprints) AS name
+MATCH (v:KosgraphEntry {kind: 'Vocabulary', name: name})
+MERGE (c)-[link:INDEXED_BY]->(v) SET link.fingerprint = $fingerprints[name]
+"""
+_FROM_IDS = "UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})"
+_STORED = f"""
+{_FROM_IDS}
+RETURN collect([
+    id, coalesce(d.lang, 'und'), coalesce(d.title, ''), coalesce(d.text, ''),
+    coalesce(d.unlinked_subjects, []),
+    CASE WHEN $terms THEN [(t)-[e:OCCURS_IN]->(d) | [t.lang, t.text, coalesce(e.count, 1)]] END,
+    [(c)-[e:MENTIONED_IN]->(d) WHERE c.vocab IN $vocabularies |
+        [c.vocab, c.uri, coalesce(e.count, 1)]]
+])
+"""
+_NODES = f"{_FROM_IDS} RETURN collect([id, id(d)])"
+_SET_UNLINKED = """
+UNWIND $rows AS row MATCH (d) WHERE id(d) = row[0] SET d.unlinked_subjects = row[1]
+"""
+# Its text no longer is what a file gave, so loading that file again must not skip it.
+_FORGET_DIGESTS = "UNWIND $nodes AS node MATCH (d) WHERE id(d) = node REMOVE d.digest"
+
+_UNLINK_SUBJECTS = f"""
+{_FROM_IDS}
+WITH d, [(d)-[:ABOUT]->(c:Concept) WHERE c.vocab = $vocab | c.uri] AS uris WHERE uris <> []
+SET d.unlinked_subjects = coalesce(d.unlinked_subjects, []) + uris
+"""
+_DELETE_EDGES = f"""
+{_FROM_IDS} MATCH (d)-[e:MENTIONED_IN|ABOUT|NEAR]-(c:Concept) WHERE c.vocab = $vocab
+DELETE e RETURN collect(DISTINCT id)
+"""
+_UNLINK = """
+MATCH (:KosgraphEntry {kind: 'Corpus', name: $corpus})-[link:INDEXED_BY]->
+      (:KosgraphEntry {kind: 'Vocabulary', name: $vocab})
+DELETE link
+"""
+
+
+@dataclass
+class Renewal:
+    """How many documents changed, and the subjects that still have no concept."""
+
+    documents: int = 0
+    unknown_subjects: Counter[str] = field(default_factory=Counter)
+
+
+class _Stored(NamedTuple):
+    id: str
+    lang: str
+    title: str
+    text: str
+    unlinked: list[str]
+    terms: list[list[Any]] | None
+    mentions: list[list[Any]]
+
+
+class _Differences(NamedTuple):
+    """New analyses by document id, under what differs from the graph."""
+
+    terms: dict[str, Analysis]
+    mentions: dict[str, Analysis]
+    subjects: dict[str, Analysis]
+
+    def ids(self) -> list[str]:
+        return sorted({id_ for changed in self for id_ in changed})
+
+
+def outdated(corpus: Entry, thesauri: Iterable[Thesaurus]) -> list[Thesaurus]:
+    """The vocabularies that this corpus's mentions do not agree with yet."""
+    links = {link.name: link.properties for link in corpus.links if link.kind == "Vocabulary"}
+    return [
+        one for one in thesauri if links.get(one.name, {}).get("fingerprint") != one.fingerprint
+    ]
+
+
+def link_vocabularies(
+    graph: Graph, corpus: str, thesauri: Sequence[Thesaurus], *, up_to_date: bool
+) -> None:
+    if fingerprints := {one.name: one.fingerprint if up_to_date else None for one in thesauri}:
+        graph.write(lambda tx: tx.run(_LINK, corpus=corpus, fingerprints=fingerprints))
+
+
+def renew_edges(
+    graph: Graph, corpus: str, thesauri: Sequence[Thesaurus], *, terms: bool
+) -> Renewal:
+    """Renew these vocabularies' mentions, link waiting subjects, and renew terms if asked."""
+    renewal, names = Renewal(), [one.name for one in thesauri]
+    link_vocabularies(graph, corpus, thesauri, up_to_date=False)
+    ids = document_ids(graph, corpus)
+
+    def stored() -> Iterator[_Stored]:
+        for some in batches(ids, _DOCUMENTS_A_READ):
+            rows = graph.read(_STORED, corpus=corpus, ids=some, terms=terms, vocabularies=names)
+            yield from map(_Stored._make, rows[0][0])
+
+    def analysed(group: list[_Stored]) -> tuple[Analysed, _Differences]:
+        texts = ((one.lang, full_text(one.title, one.text), one.unlinked) for one in group)
+        batch = analyse(texts, thesauri)
+        return batch, _differences(group, batch)
+
+    with task(f"Indexing {corpus}", len(ids)) as advance:
+        groups = transactions(stored(), lambda one: len(one.text))
+        for batch, changed in ahead(map(analysed, groups)):
+            if changed.ids():
+                graph.write(partial(_write, corpus, names, batch, changed))
+            renewal.documents += len(changed.ids())
+            renewal.unknown_subjects.update(uri for one in batch.documents for uri in one.unlinked)
+            advance(len(batch.documents))
+    link_vocabularies(graph, corpus, thesauri, up_to_date=True)
+    return renewal
+
+
+def _differences(group: list[_Stored], batch: Analysed) -> _Differences:
+    changed = _Differences({}, {}, {})
+    for old, new in zip(group, batch.documents, strict=True):
+        terms = ((new.language, word, count) for word, count in new.terms.items())
+        if old.terms is not None and Counter(map(tuple, old.terms)) != Counter(terms):
+            changed.terms[old.id] = new
+        mentions = ((*concept, count) for concept, count in new.mentions.items())
+        if Counter(map(tuple, old.mentions)) != Counter(mentions):
+            changed.mentions[old.id] = new
+        if new.about:
+            changed.subjects[old.id] = new
+    return changed
+
+
+def _write(
+    corpus: str, vocabularies: list[str], batch: Analysed, changed: _Differences, tx: Transaction
+) -> None:
+    node_of = dict(tx.run(_NODES, corpus=corpus, ids=changed.ids())[0][0])
+    terms, mentions, subjects = (
+        {node_of[id_]: analysis for id_, analysis in part.items() if id_ in node_of}
+        for part in changed
+    )
+    if terms:
+        former_terms = edges.clear_terms(tx, list(terms))
+        edges.write_terms(tx, corpus, terms, batch)
+        edges.delete_unused_terms(tx, former_terms)
+        tx.run(_FORGET_DIGESTS, nodes=list(terms))
+    edges.clear_mentions(tx, list(mentions), vocabularies)
+    edges.write_mentions(tx, mentions)
+    edges.write_subjects(tx, subjects)
+    tx.run(_SET_UNLINKED, rows=[[node, one.unlinked or None] for node, one in subjects.items()])
+    tx.changed_documents(corpus, changed.ids())
+
+
+def release_vocabulary(graph: Graph, corpus: str, vocabulary: str) -> None:
+    """Stop indexing by a vocabulary. Assigned subjects go back to waiting, so none is lost."""
+
+    def release(tx: Transaction, some: list[str]) -> None:
+        tx.run(_UNLINK_SUBJECTS, corpus=corpus, ids=some, vocab=vocabulary)
+        if changed := tx.run(_DELETE_EDGES, corpus=corpus, ids=some, vocab=vocabulary)[0][0]:
+            tx.changed_documents(corpus, changed)
+
+    ids = document_ids(graph, corpus)
+    graph.write(lambda tx: tx.run(_LINK, corpus=corpus, fingerprints={vocabulary: None}))
+    with task(f"Removing {vocabulary} from {corpus}", len(ids)) as advance:
+        for some in batches(ids, _DOCUMENTS_A_READ):
+            graph.write(partial(release, some=some))
+            advance(len(some))
+    graph.write(lambda tx: tx.run(_UNLINK, corpus=corpus, vocab=vocabulary))

@@ -1,0 +1,78 @@
+"""Remove documents, or a whole corpus. The caller holds the corpus's lock."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from kosgraph.arrays import batches
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.documents import document_ids
+from kosgraph.graph.transaction import Transaction
+from kosgraph.loaders import edges
+from kosgraph.progress import task
+
+_DOCUMENTS_A_READ = 5000
+_EDGES_A_TRANSACTION = 60_000
+_NODES_A_TRANSACTION = 20_000
+
+_FROM_IDS = "UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})"
+_DEGREES = _FROM_IDS + " RETURN collect([id, COUNT { (d)--() }])"
+_NODES = f"{_FROM_IDS} RETURN collect(id(d))"
+_DELETE_DOCUMENTS = f"{_FROM_IDS} DETACH DELETE d"
+_DELETE_LEFTOVERS = (
+    """MATCH (n:Term {corpus: $corpus}) WHERE n.text IS NOT NULL AND n.lang IS NOT NULL
+       WITH n LIMIT $limit DETACH DELETE n RETURN count(*)""",
+    """MATCH (n:KosgraphChange {corpus: $corpus}) WHERE n.revision IS NOT NULL
+       WITH n LIMIT $limit DELETE n RETURN count(*)""",
+)
+
+
+def remove_documents(graph: Graph, corpus: str, ids: Collection[str]) -> int:
+    """Remove those that exist, with the terms that only they had. Returns how many."""
+
+    def remove(tx: Transaction, some: list[str]) -> None:
+        former_terms = edges.clear_terms(tx, tx.run(_NODES, corpus=corpus, ids=some)[0][0])
+        tx.run(_DELETE_DOCUMENTS, corpus=corpus, ids=some)
+        edges.delete_unused_terms(tx, former_terms)
+        tx.changed_documents(corpus, some)
+
+    removed = 0
+    for some in _by_edges(graph, corpus, ids):
+        graph.write(partial(remove, some=some))
+        removed += len(some)
+    return removed
+
+
+def drop_corpus(graph: Graph, corpus: str) -> None:
+    """Hide the corpus at once, then delete it in batches."""
+
+    def delete(tx: Transaction, some: list[str]) -> None:
+        tx.run(_DELETE_DOCUMENTS, corpus=corpus, ids=some)
+
+    graph.write(lambda tx: tx.touch("Corpus", corpus, {"ready": False}))
+    for some in _by_edges(graph, corpus, document_ids(graph, corpus)):
+        graph.write(partial(delete, some=some))
+    with task(f"Removing the terms of {corpus}") as advance:
+        for statement in _DELETE_LEFTOVERS:
+            for done in graph.write_until_done(
+                statement, corpus=corpus, limit=_NODES_A_TRANSACTION
+            ):
+                advance(done)
+    graph.write(lambda tx: tx.delete_entry("Corpus", corpus))
+    graph.cache.forget("Corpus", corpus)
+
+
+def _by_edges(graph: Graph, corpus: str, ids: Collection[str]) -> Iterator[list[str]]:
+    """The ids that exist, in groups whose edges fit a small heap."""
+    with task(f"Removing documents from {corpus}", len(ids)) as advance:
+        for candidates in batches(ids, _DOCUMENTS_A_READ):
+            group: list[str] = []
+            size = 0
+            for id_, degree in graph.read(_DEGREES, corpus=corpus, ids=candidates)[0][0]:
+                if group and size + degree > _EDGES_A_TRANSACTION:
+                    yield group
+                    group, size = [], 0
+                group.append(id_)
+                size += degree
+            if group:
+                yield group
+            advance(len(candidates))

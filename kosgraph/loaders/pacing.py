@@ -1,0 +1,34 @@
+"""Cut a stream of work into transactions, and prepare the next while Neo4j commits the last."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_DOCUMENTS_A_TRANSACTION = 5000
+_CHARACTERS_A_TRANSACTION = 600_000
+
+
+def transactions(documents: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]:
+    """Batches of some 60,000 edges, however long the documents are."""
+    batch: list[T] = []
+    characters = 0
+    for document in documents:
+        batch.append(document)
+        characters += length(document)
+        if len(batch) == _DOCUMENTS_A_TRANSACTION or characters >= _CHARACTERS_A_TRANSACTION:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def ahead(items: Iterable[T]) -> Iterator[T]:
+    """The same items, each made in another thread while the caller uses the one before."""
+    remaining = ((item,) for item in items)
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, remaining, None)
+        while made := coming.result():
+            coming = thread.submit(next, remaining, None)
+            yield made[0]

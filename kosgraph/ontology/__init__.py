@@ -1,0 +1,1 @@
+"""Concepts, labels, languages and hierarchy; checking, comparing and exporting them."""

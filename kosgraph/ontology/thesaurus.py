@@ -1,0 +1,167 @@
+"""A loaded vocabulary as columns. A concept is its position in the sorted list of URIs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from kosgraph.arrays import Ints, Mask, Sparse, position
+from kosgraph.errors import InputError, NotFoundError, listed
+from kosgraph.text.labels import LabelMatcher
+from kosgraph.text.languages import preference, primary
+from kosgraph.text.words import words
+
+PREFERRED, ALTERNATIVE, HIDDEN = LABEL_KINDS = "pref", "alt", "hidden"
+
+
+class Text(NamedTuple):
+    """A label or a note. `lang` is empty when it has no tag."""
+
+    text: str
+    lang: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Texts:
+    """The labels or the notes of all concepts, ordered by concept."""
+
+    concept: Ints
+    text: list[str]
+    lang: list[str]
+    kind: list[str]
+
+    def of(self, concept: int) -> list[Text]:
+        start, stop = np.searchsorted(self.concept, (concept, concept + 1))
+        return [Text(self.text[i], self.lang[i], self.kind[i]) for i in range(start, stop)]
+
+    def __iter__(self) -> Iterator[tuple[int, str, str, str]]:
+        return zip(self.concept.tolist(), self.text, self.lang, self.kind, strict=True)
+
+
+@dataclass(frozen=True)
+class Thesaurus:
+    """`fingerprint` follows the content, so it is the cache key for what is learned from it."""
+
+    name: str
+    fingerprint: str
+    uris: list[str]
+    notations: list[str | None]
+    deprecated: Mask
+    labels: Texts
+    excluded: Mask  # for each label: a curator keeps it from matching text
+    notes: Texts
+    broader: Sparse  # concepts × their parents
+    related: Sparse  # symmetric
+    _matchers: dict[str, LabelMatcher] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.uris)
+
+    def index(self, uri: str) -> int | None:
+        return position(self.uris, uri)
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """The primary subtags of the labels, the commonest first."""
+        counts: Counter[str] = Counter()
+        for tag, count in Counter(self.labels.lang).items():
+            counts[primary(tag)] += count
+        return sorted(filter(None, counts), key=lambda language: (-counts[language], language))
+
+    @cached_property
+    def narrower(self) -> Sparse:
+        return self.broader.T.tocsr()
+
+    def preferred(self, concept: int, lang: str | None = None) -> Text:
+        """The label to show, with the language that it is in. The URI if there is none."""
+        shown = [label for label in self.labels.of(concept) if label.kind != HIDDEN]
+        return min(
+            shown,
+            key=lambda label: (label.kind != PREFERRED, preference(label.lang, lang), label.text),
+            default=Text(self.uris[concept], "", PREFERRED),
+        )
+
+    def label(self, concept: int, lang: str | None = None) -> str:
+        return self.preferred(concept, lang).text
+
+    def labels_in(self, language: str) -> list[tuple[int, str]]:
+        """(concept, label) for the live concepts' usable labels in a language or in none."""
+        tags = {tag for tag in set(self.labels.lang) if primary(tag) in (language, "")}
+        usable = ~(self.excluded | self.deprecated[self.labels.concept])
+        return [
+            (concept, text)
+            for (concept, text, tag, _), use in zip(self.labels, usable.tolist(), strict=True)
+            if use and tag in tags
+        ]
+
+    def matcher(self, language: str) -> LabelMatcher:
+        if language not in self._matchers:
+            self._matchers[language] = LabelMatcher(self.labels_in(language), language)
+        return self._matchers[language]
+
+    def below(self, concepts: Iterable[int]) -> Ints:
+        """The concepts themselves and everything under them. Cycles do no harm."""
+        return _reach(self.narrower, concepts, len(self))
+
+    def above(self, concepts: Iterable[int]) -> Ints:
+        return _reach(self.broader, concepts, len(self))
+
+    def named(self, label: str) -> list[int]:
+        """The concepts with this label in any language: live before deprecated, preferred first."""
+        found = self._by_label.get(_lookup_form(label), [])
+        ranks = [
+            (
+                bool(self.deprecated[self.labels.concept[at]]),
+                self.labels.kind[at] != PREFERRED,
+                self.labels.text[at] != label,
+            )
+            for at in found
+        ]
+        best = (at for at, rank in zip(found, ranks, strict=True) if rank == min(ranks))
+        return sorted({int(self.labels.concept[at]) for at in best})
+
+    def resolve(self, reference: str) -> int:
+        """The one concept with this URI (bare or in angle brackets), label or notation."""
+        reference = reference.strip()
+        if (concept := self.index(reference.removeprefix("<").removesuffix(">"))) is not None:
+            return concept
+        found = self.named(reference)
+        found = found or [at for at, code in enumerate(self.notations) if code == reference]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = [f"<{self.uris[at]}> ({self.label(at)})" for at in found]
+            raise InputError(
+                f"{reference!r} names several concepts of {self.name}: {listed(choices)}. "
+                "Give the URI."
+            )
+        from kosgraph.text.spelling import did_you_mean
+
+        raise NotFoundError(
+            f"{self.name} has no concept {reference!r}.{did_you_mean(reference, self.labels.text)}"
+        )
+
+    @cached_property
+    def _by_label(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for at, text in enumerate(self.labels.text):
+            places[_lookup_form(text)].append(at)
+        return places
+
+
+def _lookup_form(label: str) -> str:
+    return " ".join(words(label)) or label
+
+
+def _reach(links: Sparse, start: Iterable[int], size: int) -> Ints:
+    seen = np.zeros(size, bool)
+    frontier: Ints = np.fromiter(start, np.int64)
+    while len(frontier):
+        seen[frontier] = True
+        neighbours = np.unique(links[frontier].indices)
+        frontier = neighbours[~seen[neighbours]]
+    return np.flatnonzero(seen)

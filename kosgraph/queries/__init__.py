@@ -1,0 +1,1 @@
+"""Questions to the graph: set measures, cohesion, angles, search, suggestion, qualities."""

@@ -1,0 +1,64 @@
+"""What a corpus holds, in figures."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from kosgraph.graph.catalog import Catalog, Entry
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.documents import document_count
+from kosgraph.graph.snapshots import snapshot
+from kosgraph.records import Block, Record
+
+
+@dataclass(frozen=True)
+class CorpusSummary(Record):
+    """`unfinished` means that a load or an indexing run is under way or was cut off."""
+
+    name: str
+    documents: int
+    vocabularies: tuple[str, ...]
+    spaces: tuple[str, ...]
+    unfinished: bool
+
+
+@dataclass(frozen=True)
+class CorpusDetails(CorpusSummary):
+    languages: dict[str, int]
+    terms: int
+    memberships: int
+    concepts_mentioned: int
+    mentions: int
+    documents_with_subjects: int
+    subjects: int
+
+    def blocks(self) -> Iterable[Block]:
+        yield from super().blocks()
+        if self.unfinished:
+            yield "If no load is running, run the last one again to complete it."
+
+
+def summarise_corpus(graph: Graph, entry: Entry) -> CorpusSummary:
+    half_indexed = any("fingerprint" not in link.properties for link in entry.links)
+    return CorpusSummary(
+        entry.name,
+        document_count(graph, entry.name),
+        tuple(entry.indexed_by("Vocabulary")),
+        tuple(entry.indexed_by("Space")),
+        half_indexed or bool(entry.properties.get("unfinished")),
+    )
+
+
+def describe_corpus(graph: Graph, catalog: Catalog, name: str) -> CorpusDetails:
+    corpus = snapshot(graph, catalog, name)
+    return CorpusDetails(
+        **vars(summarise_corpus(graph, catalog.get("Corpus", name))),
+        languages=corpus.language_counts,
+        terms=len(corpus.terms.names),
+        memberships=corpus.terms.counts.nnz,
+        concepts_mentioned=len(corpus.mentions.names),
+        mentions=corpus.mentions.counts.nnz,
+        documents_with_subjects=len(np.unique(corpus.subjects.counts.indices)),
+        subjects=corpus.subjects.counts.nnz,
+    )

@@ -1,0 +1,78 @@
+"""Users' own Cypher."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import ClientError
+from neo4j.graph import Node, Path, Relationship
+
+from kosgraph.errors import InputError
+from kosgraph.graph.connection import Graph
+from kosgraph.records import Block, Record, Table, facts
+
+_USERS_FAULT = ("Statement", "Schema", "Procedure")
+
+
+@dataclass(frozen=True)
+class Rows(Record):
+    """A node or a relationship is given as its properties, and a path as a list of those."""
+
+    columns: tuple[str, ...]
+    rows: tuple[dict[str, Any], ...]
+    changes: dict[str, int]
+
+    def blocks(self) -> Iterable[Block]:
+        yield Table(self.columns, [list(row.values()) for row in self.rows])
+        yield facts({name.replace("_", " "): count for name, count in self.changes.items()})
+        if not self.rows and not self.changes:
+            yield "No rows."
+
+
+def run_cypher(graph: Graph, query: str, parameters: Mapping[str, Any], *, write: bool) -> Rows:
+    def run(session: neo4j.Session) -> Rows:
+        try:
+            result = session.run(query, dict(parameters))
+            columns = tuple(result.keys())
+            rows = tuple(dict(zip(columns, map(_value, row), strict=True)) for row in result)
+            counters = vars(result.consume().counters)
+        except ClientError as error:
+            raise _explained(error) from None
+        return Rows(columns, rows, {k: n for k, n in counters.items() if not k.startswith("_")})
+
+    if not query.strip():
+        raise InputError("The Cypher query is empty.")
+    graph.probe()
+    if not write:
+        return graph.in_session(run)
+    with graph.writer_session() as session:
+        return run(session)
+
+
+def _explained(error: ClientError) -> Exception:
+    code, message = str(error.code), str(error.message)
+    if "AccessMode" in code or "Forbidden" in code:
+        return InputError(
+            "This query is not allowed in a read-only session. If it is meant to change the "
+            "graph, add --write (write=True in Python)."
+        )
+    if any(f".{kind}." in code for kind in _USERS_FAULT):
+        return InputError(f"Cypher: {message.splitlines()[0]}")
+    return error
+
+
+def _value(value: Any) -> Any:
+    if isinstance(value, Path):
+        steps = zip(value.relationships, value.nodes[1:], strict=True)
+        return [_value(value.start_node), *(_value(part) for step in steps for part in step)]
+    if isinstance(value, Node | Relationship | Mapping):
+        return {key: _value(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_value(item) for item in value]
+    if isinstance(value, bytes | bytearray):
+        return f"<{len(value):,} bytes>"
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)  # JSON has no such numbers
+    return value if value is None or isinstance(value, str | int | float) else str(value)

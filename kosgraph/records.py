@@ -1,0 +1,120 @@
+"""The base of every result: a frozen dataclass that turns into JSON and prints well.
+
+A result describes its own look as a few blocks. `kosgraph.display` draws those for a terminal
+or a notebook, and is the one place where users' text is made safe for either.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Generic, TypeAlias, TypeVar
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A share from 0 to 1, drawn as a bar."""
+
+    share: float
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A text with some (start, end) spans highlighted."""
+
+    text: str
+    marks: Sequence[tuple[int, int]] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are texts, numbers, lists of those, `Bar`s or `Marked`s. No columns, no header."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+
+Block: TypeAlias = str | Marked | Table
+
+
+def facts(pairs: Mapping[str, Any]) -> Table:
+    """Names beside values, leaving out those that are empty."""
+    rows = [(name, value) for name, value in pairs.items() if not _is_empty(value)]
+    return Table((), rows)
+
+
+def table_of(records: Sequence["Record"], *columns: str) -> Table:
+    """Records as rows: the named fields, or all of them."""
+    names = columns or [field.name for record in records[:1] for field in fields(record)]
+    rows = [[getattr(record, name) for name in names] for record in records]
+    return Table([name.replace("_", " ") for name in names], rows)
+
+
+@dataclass(frozen=True)
+class Record:
+    def to_json(self) -> dict[str, Any]:
+        """Plain values under the fields' own names."""
+        return {field.name: plain(getattr(self, field.name)) for field in fields(self)}
+
+    def blocks(self) -> Iterable[Block]:
+        """How it looks. By default its values, and then a table for each list of records."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        lists = {name: value for name, value in values.items() if _is_list_of_records(value)}
+        yield facts({name.replace("_", " "): values[name] for name in values if name not in lists})
+        yield from map(table_of, lists.values())
+
+    def __str__(self) -> str:
+        from kosgraph.display import as_text
+
+        return as_text(self.blocks())
+
+    def _repr_html_(self) -> str:
+        from kosgraph.display import as_html
+
+        return as_html(self.blocks())
+
+
+@dataclass(frozen=True)
+class Results(Record, Generic[R]):
+    """A record that is mainly a list, and can be used as one."""
+
+    results: tuple[R, ...]
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self.results[at]
+
+    def blocks(self) -> Iterable[Block]:
+        yield from super().blocks()
+        if not self.results:
+            yield "None."
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON has it."""
+    if value is None or type(value) in (str, int, float, bool):
+        return value
+    if isinstance(value, Record):
+        return value.to_json()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if hasattr(value, "__dataclass_fields__"):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+    return str(value)
+
+
+def _is_empty(value: Any) -> bool:
+    return value is None or (isinstance(value, str | tuple | list | dict) and not value)
+
+
+def _is_list_of_records(value: Any) -> bool:
+    return isinstance(value, tuple) and bool(value) and isinstance(value[0], Record)

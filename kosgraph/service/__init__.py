@@ -1,0 +1,1 @@
+"""The Python API, and the thin command-line, HTTP and web front ends over it."""

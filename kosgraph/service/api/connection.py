@@ -1,0 +1,102 @@
+"""The way into the Python API. Handles are imported on first use, so that commands start fast."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+from kosgraph.graph.address import configured_address
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.home import home_folder
+from kosgraph.queries.cypher import Rows, run_cypher
+from kosgraph.records import Results
+
+if TYPE_CHECKING:
+    from kosgraph.queries.corpus_summary import CorpusSummary
+    from kosgraph.service.api.axis import Axes
+    from kosgraph.service.api.corpus import Corpus
+    from kosgraph.service.api.space import Space, SpaceSummary
+    from kosgraph.service.api.suggest import Suggester
+    from kosgraph.service.api.vocabulary import Vocabulary, VocabularySummary
+
+
+def connect(
+    uri: str | None = None,
+    *,
+    username: str | None = None,
+    password: str | None = None,
+    database: str | None = None,
+    home: str | os.PathLike[str] | None = None,
+) -> Connection:
+    """Connect to `uri`, else to KOSGRAPH_NEO4J_URI, else to the private server in `home`.
+
+    The private server is fetched and started if need be.
+    """
+    address = configured_address(uri, username, password, database)
+    return Connection(Graph(home_folder(home), address))
+
+
+class Connection:
+    """One knowledge graph. Threads may share it. A name is looked up when its handle is used."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+
+    def corpus(self, name: str) -> Corpus:
+        from kosgraph.service.api.corpus import Corpus
+
+        return Corpus(self.graph, name)
+
+    def vocabulary(self, name: str) -> Vocabulary:
+        from kosgraph.service.api.vocabulary import Vocabulary
+
+        return Vocabulary(self.graph, name)
+
+    def space(self, name: str) -> Space:
+        from kosgraph.service.api.space import Space
+
+        return Space(self.graph, name)
+
+    def suggester(self, vocab: str, corpus: str | None = None) -> Suggester:
+        """Suggests a vocabulary's concepts, from its labels and from a corpus's subjects."""
+        from kosgraph.service.api.suggest import Suggester
+
+        return Suggester(self.graph, vocab, corpus)
+
+    @property
+    def axes(self) -> Axes:
+        from kosgraph.service.api.axis import Axes
+
+        return Axes(self.graph)
+
+    def corpora(self) -> Results[CorpusSummary]:
+        from kosgraph.queries.corpus_summary import summarise_corpus
+
+        entries = self.graph.probe().all("Corpus")
+        return Results(tuple(summarise_corpus(self.graph, entry) for entry in entries))
+
+    def vocabularies(self) -> Results[VocabularySummary]:
+        from kosgraph.service.api.vocabulary import list_vocabularies
+
+        return list_vocabularies(self.graph)
+
+    def spaces(self) -> Results[SpaceSummary]:
+        from kosgraph.service.api.space import list_spaces
+
+        return list_spaces(self.graph)
+
+    def cypher(
+        self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
+    ) -> Rows:
+        """Run a query of your own. It cannot change the graph unless `write` is set."""
+        return run_cypher(self.graph, query, parameters or {}, write=write)
+
+    def close(self) -> None:
+        self.graph.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,230 @@
+"""A corpus: loading and changing its documents. Its questions are in `sets` and `search`."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from kosgraph.errors import InputError, NotFoundError, listed
+from kosgraph.graph.catalog import Catalog, check_name
+from kosgraph.graph.documents import Document, document, document_count, document_ids, missing_ids
+from kosgraph.loaders.corpus import create_corpus, write_documents
+from kosgraph.loaders.corpus_export import export_corpus
+from kosgraph.loaders.corpus_files import Source, as_documents, read_documents
+from kosgraph.loaders.corpus_index import Renewal, link_vocabularies, outdated, renew_edges
+from kosgraph.loaders.corpus_removal import drop_corpus, remove_documents
+from kosgraph.loaders.fields import Fields
+from kosgraph.loaders.files import FilePath
+from kosgraph.loaders.staging import Staging
+from kosgraph.queries.corpus_summary import CorpusDetails, describe_corpus
+from kosgraph.records import Block, Record, facts
+from kosgraph.service.api.handle import require_confirmation, several
+from kosgraph.service.api.indexing import all_thesauri
+from kosgraph.service.api.search import SearchQuestions
+from kosgraph.service.api.sets import SetQuestions
+from kosgraph.service.api.space_index import index_spaces
+from kosgraph.text.languages import language_tag
+
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class CorpusChange(Record):
+    """`documents` is the corpus's size afterwards; `languages` counts the input's documents."""
+
+    corpus: str
+    documents: int
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    reindexed: int = 0
+    languages: dict[str, int] = field(default_factory=dict)
+    without_text: int = 0
+    repeated_ids: int = 0
+    repeated_examples: tuple[str, ...] = ()
+    unknown_subjects: int = 0
+    unknown_examples: tuple[str, ...] = ()
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"The corpus {self.corpus} has {self.documents:,} documents."
+        shown = {
+            "added": self.added,
+            "replaced": self.replaced,
+            "unchanged": self.unchanged,
+            "removed": self.removed,
+            "indexed anew": self.reindexed,
+            "languages": self.languages,
+            "skipped, no text": self.without_text,
+            "repeated ids": self.repeated_ids
+            and f"{self.repeated_ids:,}, the last of each kept: {listed(self.repeated_examples)}",
+            "unknown subjects": self.unknown_subjects
+            and f"{self.unknown_subjects:,}, kept until a vocabulary of the corpus has them: "
+            f"{listed(self.unknown_examples)}",
+        }
+        yield facts({name: value for name, value in shown.items() if value})
+
+
+class Corpus(SetQuestions, SearchQuestions):
+    kind = "Corpus"
+
+    def load(
+        self,
+        *files: FilePath,
+        lang: str | None = None,
+        text: str | Sequence[str] = (),
+        id: str | None = None,
+        encoding: str | None = None,
+        vocab: str | Sequence[str] = (),
+        space: str | Sequence[str] = (),
+        sync: bool = False,
+        confirm: bool = False,
+    ) -> CorpusChange:
+        """Add the documents of files and folders, or replace them by id.
+
+        `text` and `id` name fields, and `lang` is for documents without a `lang` field. The
+        corpus remembers each `vocab` and `space`. `sync` removes what the files lack.
+        """
+        if not files:
+            raise InputError("Name at least one file or folder to load.")
+        fields = Fields(tuple(several(text)), id, lang and language_tag(lang))
+        found = read_documents(files, fields, encoding)
+        return self._write(found, several(vocab), several(space), sync, confirm)
+
+    def add(
+        self,
+        documents: Iterable[Source],
+        *,
+        lang: str | None = None,
+        vocab: str | Sequence[str] = (),
+        space: str | Sequence[str] = (),
+        sync: bool = False,
+        confirm: bool = False,
+    ) -> CorpusChange:
+        """Like `load`, for `Document`s, mappings with a file's fields, or plain texts."""
+        found = as_documents(documents, Fields(lang=lang and language_tag(lang)))
+        return self._write(found, several(vocab), several(space), sync, confirm)
+
+    def remove(self, ids: str | Iterable[str]) -> CorpusChange:
+        """Remove documents by id. If one is unknown, none is removed."""
+        wanted = sorted(set(map(str, several(ids))))
+        with self._graph.lock("Corpus", self.name) as catalog:
+            catalog.get("Corpus", self.name)
+            if missing := missing_ids(self._graph, self.name, wanted):
+                raise NotFoundError(
+                    f"The corpus {self.name} has no document {listed([repr(m) for m in missing])}."
+                )
+            removed = remove_documents(self._graph, self.name, wanted)
+            return CorpusChange(self.name, document_count(self._graph, self.name), removed=removed)
+
+    def index(
+        self, *, vocab: str | Sequence[str] = (), space: str | Sequence[str] = ()
+    ) -> CorpusChange:
+        """Index by more vocabularies or spaces. With neither, renew all edges from the texts."""
+        graph, spaces = self._graph, several(space)
+        with graph.lock("Corpus", self.name) as catalog:
+            entry = catalog.get("Corpus", self.name)
+            _require(catalog, several(vocab), spaces)
+            thesauri = all_thesauri(graph, catalog, self.name, several(vocab))
+            everything = not vocab and not spaces
+            behind = thesauri if everything else outdated(entry, thesauri)
+            renewal = Renewal()
+            if behind or everything:
+                renewal = renew_edges(graph, self.name, behind, terms=everything)
+            index_spaces(graph, self.name, spaces)
+            return CorpusChange(
+                self.name,
+                document_count(graph, self.name),
+                reindexed=renewal.documents,
+                unknown_subjects=renewal.unknown_subjects.total(),
+                unknown_examples=_examples(renewal.unknown_subjects),
+            )
+
+    def show(self) -> CorpusDetails:
+        return describe_corpus(self._graph, self._graph.probe(), self.name)
+
+    def document(self, id: str) -> Document:
+        self._graph.probe().get("Corpus", self.name)
+        return document(self._graph, self.name, id)
+
+    def export(self, file: FilePath) -> CorpusChange:
+        """Write the documents as JSON Lines that `load` reads back; `.gz` compresses."""
+        self._graph.probe().get("Corpus", self.name)
+        return CorpusChange(self.name, export_corpus(self._graph, self.name, file))
+
+    def drop(self, *, confirm: bool = False) -> CorpusChange:
+        with self._graph.lock("Corpus", self.name) as catalog:
+            if ("Corpus", self.name) not in catalog.entries:
+                catalog.get("Corpus", self.name)
+            count = document_count(self._graph, self.name)
+            loss = f"This deletes the corpus {self.name} and its {count:,} documents."
+            require_confirmation(confirm, loss)
+            drop_corpus(self._graph, self.name)
+        return CorpusChange(self.name, 0, removed=count)
+
+    def _write(
+        self,
+        found: Iterable[Document],
+        vocabularies: list[str],
+        spaces: list[str],
+        sync: bool,
+        confirm: bool,
+    ) -> CorpusChange:
+        graph, name = self._graph, self.name
+        check_name("Corpus", name)
+        _require(graph.probe(), vocabularies, spaces)
+        with Staging(found) as staging, graph.lock("Corpus", name) as catalog:
+            if staging.empty and not staging:
+                raise InputError(
+                    "No document in the input has any text. Name its field with --text."
+                )
+            thesauri = all_thesauri(graph, catalog, name, vocabularies)
+            surplus = self._surplus(staging, confirm) if sync else []
+            if catalog.find("Corpus", name):
+                self._mark_unfinished(True)
+            else:
+                create_corpus(graph, catalog, name, staging.commonest_language())
+                link_vocabularies(graph, name, thesauri, up_to_date=True)
+                catalog = graph.probe()
+            behind = outdated(catalog.get("Corpus", name), thesauri)
+            renewal = renew_edges(graph, name, behind, terms=False) if behind else None
+            tally = write_documents(graph, catalog, name, staging, thesauri)
+            removed = remove_documents(graph, name, surplus)
+            index_spaces(graph, name, spaces)
+            self._mark_unfinished(None)
+            return CorpusChange(
+                name,
+                document_count(graph, name),
+                added=tally.added,
+                replaced=tally.replaced,
+                unchanged=tally.unchanged,
+                removed=removed,
+                reindexed=renewal.documents if renewal else 0,
+                languages=dict(tally.languages.most_common()),
+                without_text=staging.empty,
+                repeated_ids=len(staging.repeated),
+                repeated_examples=_examples(Counter(staging.repeated)),
+                unknown_subjects=tally.unknown_subjects.total(),
+                unknown_examples=_examples(tally.unknown_subjects),
+            )
+
+    def _surplus(self, staging: Staging, confirm: bool) -> list[str]:
+        stored = document_ids(self._graph, self.name) if self.exists() else []
+        surplus = [id_ for id_ in stored if id_ not in staging.last_place]
+        if 2 * len(surplus) > len(stored):
+            loss = f"This removes {len(surplus):,} of the {len(stored):,} documents of {self.name}."
+            require_confirmation(confirm, loss)
+        return surplus
+
+    def _mark_unfinished(self, unfinished: bool | None) -> None:
+        self._graph.write(lambda tx: tx.annotate("Corpus", self.name, {"unfinished": unfinished}))
+
+
+def _require(catalog: Catalog, vocabularies: list[str], spaces: list[str]) -> None:
+    for vocabulary in vocabularies:
+        catalog.get("Vocabulary", vocabulary)
+    for space in spaces:
+        catalog.get("Space", space)
+
+
+def _examples(counts: Counter[str]) -> tuple[str, ...]:
+    return tuple(name for name, _ in counts.most_common(_EXAMPLES))

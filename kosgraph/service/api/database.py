@@ -1,0 +1,113 @@
+"""The database server itself: start, stop, back up and restore it."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from kosgraph.errors import DatabaseError, InputError, listed
+from kosgraph.graph import backup
+from kosgraph.graph.address import configured_address
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.home import home_folder
+from kosgraph.graph.server import PrivateServer
+from kosgraph.records import Record
+from kosgraph.service.api.handle import require_confirmation
+
+_NODES = "MATCH (n) RETURN count(n)"
+
+
+@dataclass(frozen=True)
+class Status(Record):
+    """`pid` is the private server's JVM. `problem` says why another server does not answer."""
+
+    running: bool
+    private: bool
+    uri: str | None = None
+    pid: int | None = None
+    stops_when_idle: bool | None = None
+    home: str | None = None
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Credentials(Record):
+    uri: str
+    username: str
+    password: str
+
+
+@dataclass(frozen=True)
+class Backup(Record):
+    file: str
+    bytes: int
+
+
+class Database:
+    """The server that `connect()` would use."""
+
+    def __init__(self, home: str | PathLike[str] | None = None) -> None:
+        self._home = home_folder(home)
+        self._other = configured_address()
+
+    def start(self) -> Status:
+        """Start the private server, and keep it up until `stop`."""
+        self._private("start").ensure(pin=True)
+        Graph(self._home).close()
+        return self.status()
+
+    def stop(self) -> Status:
+        self._private("stop").stop()
+        return self.status()
+
+    def status(self) -> Status:
+        """Starts nothing."""
+        if self._other:
+            try:
+                Graph(self._home, self._other).close()
+            except DatabaseError as error:
+                return Status(False, private=False, uri=self._other.uri, problem=str(error))
+            return Status(True, private=False, uri=self._other.uri)
+        server = PrivateServer(self._home)
+        if (jvm := server.process()) is None:
+            return Status(False, private=True, home=str(self._home))
+        idles = not server.pinned.exists()
+        return Status(True, True, server.address().uri, jvm.pid, idles, str(self._home))
+
+    def url(self) -> Credentials:
+        """What another Neo4j client needs. Starts the private server if need be."""
+        if not self._other:
+            Graph(self._home).close()
+        address = self._other or PrivateServer(self._home).address()
+        return Credentials(address.uri, address.username, address.password)
+
+    def backup(self, file: str | PathLike[str]) -> Backup:
+        """Write the whole graph to one file, a Neo4j dump."""
+        backup.back_up(self._private("back up"), Path(file))
+        return Backup(str(file), Path(file).stat().st_size)
+
+    def restore(self, file: str | PathLike[str], *, confirm: bool = False) -> Status:
+        """Replace the whole graph with a backup's."""
+        server = self._private("restore")
+        if not Path(file).is_file():
+            raise InputError(f"{file} does not exist. Check the path.")
+        if not confirm and server.store.exists() and (loss := self._contents()):
+            require_confirmation(confirm, f"This replaces the whole graph: {loss}.")
+        backup.restore(server, Path(file))
+        return self.status()
+
+    def _contents(self) -> str:
+        graph = Graph(self._home)
+        try:
+            names = [f"the {kind.lower()} {name}" for kind, name in sorted(graph.probe().entries)]
+            nodes = graph.read(_NODES)[0][0] - 1  # an empty graph has its format's node
+        finally:
+            graph.close()
+        return listed([f"{nodes:,} nodes", *names], 10) if nodes else ""
+
+    def _private(self, action: str) -> PrivateServer:
+        if self._other:
+            raise InputError(
+                f"KOSGRAPH_NEO4J_URI selects {self._other.uri}, which kosgraph cannot {action}. "
+                "Use that server's own tools, or unset the variable."
+            )
+        return PrivateServer(self._home)

@@ -1,0 +1,37 @@
+"""What all handles have in common."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from kosgraph.errors import ConfirmationError
+from kosgraph.graph.catalog import Kind
+from kosgraph.graph.connection import Graph
+
+
+class Handle:
+    """A name in a graph. It holds no state, so it never goes stale and threads may share it."""
+
+    kind: ClassVar[Kind]
+
+    def __init__(self, graph: Graph, name: str) -> None:
+        self._graph = graph
+        self.name = name
+
+    def exists(self) -> bool:
+        return self._graph.probe().find(self.kind, self.name) is not None
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name!r}>"
+
+
+def require_confirmation(confirmed: bool, loss: str) -> None:
+    """`loss` is a sentence that says what would be lost."""
+    if not confirmed:
+        error = ConfirmationError(loss)
+        error.add_note("Pass confirm=True to go ahead.")
+        raise error
+
+
+def several(names: str | Iterable[str]) -> list[str]:
+    """One name or many, so that a string is never taken for its letters."""
+    return [names] if isinstance(names, str) else list(names)

@@ -1,0 +1,98 @@
+"""`kosgraph corpus`."""
+
+from typing import Any
+
+import click
+
+from kosgraph.records import Record
+from kosgraph.service.cli.common import (
+    confirmed,
+    connection,
+    encoding_option,
+    prints_result,
+    yes_option,
+)
+
+_vocab = click.option("--vocab", multiple=True, metavar="NAME", help="A vocabulary to index by.")
+_space = click.option("--space", multiple=True, metavar="NAME", help="A space to index by.")
+
+
+@click.group()
+def corpus() -> None:
+    """Load, index and remove documents."""
+
+
+@corpus.command()
+@click.argument("name")
+@click.argument("files", nargs=-1, required=True)
+@click.option("--lang", help="The language of documents without a lang field. Default: detect it.")
+@click.option("--text", multiple=True, metavar="FIELD", help="A field that holds the text.")
+@click.option("--id", metavar="FIELD", help="The field that holds the id.")
+@_vocab
+@_space
+@click.option("--sync", is_flag=True, help="Also remove the documents that the files lack.")
+@encoding_option
+@yes_option
+@prints_result
+def load(name: str, files: tuple[str, ...], yes: bool, **options: Any) -> Record:
+    """Add the documents of files or folders, or replace them by id.
+
+    Reads JSON Lines, CSV, TSV, Annif's formats and text files, compressed or not.
+    """
+    target = connection().corpus(name)
+    return confirmed(lambda confirm: target.load(*files, confirm=confirm, **options), yes)
+
+
+@corpus.command()
+@click.argument("name")
+@_vocab
+@_space
+@prints_result
+def index(name: str, vocab: tuple[str, ...], space: tuple[str, ...]) -> Record:
+    """Index by more vocabularies or spaces, or else renew all edges from the texts."""
+    return connection().corpus(name).index(vocab=vocab, space=space)
+
+
+@corpus.command("list")
+@prints_result
+def list_() -> Record:
+    """List the corpora."""
+    return connection().corpora()
+
+
+@corpus.command()
+@click.argument("name")
+@click.argument("id", required=False)
+@prints_result
+def show(name: str, id: str | None) -> Record:
+    """Show a corpus in figures, or one of its documents."""
+    target = connection().corpus(name)
+    return target.show() if id is None else target.document(id)
+
+
+@corpus.command()
+@click.argument("name")
+@click.option("-o", "--output", required=True, metavar="FILE", help="Ending in .gz compresses it.")
+@prints_result
+def export(name: str, output: str) -> Record:
+    """Write the documents as JSON Lines."""
+    return connection().corpus(name).export(output)
+
+
+@corpus.command()
+@click.argument("name")
+@click.argument("ids", nargs=-1, required=True)
+@prints_result
+def remove(name: str, ids: tuple[str, ...]) -> Record:
+    """Remove documents by id."""
+    return connection().corpus(name).remove(ids)
+
+
+@corpus.command()
+@click.argument("name")
+@yes_option
+@prints_result
+def drop(name: str, yes: bool) -> Record:
+    """Delete a corpus with all its documents."""
+    target = connection().corpus(name)
+    return confirmed(lambda confirm: target.drop(confirm=confirm), yes)

@@ -1,0 +1,1 @@
+"""Words, normal forms, stems, languages and label matching."""
