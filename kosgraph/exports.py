@@ -43,3 +43,12 @@ def write_csv(
 def inert(cell: Any) -> Any:
     """A cell that no spreadsheet runs as a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
+def trec_lines(query: str, ranking: Iterable[tuple[str, float]]) -> Iterator[str]:
+    """One query's part of a TREC run, from (id, score) pairs with the best first."""
+    for rank, (id_, score) in enumerate(ranking, 1):
+        for name in (query, id_):
+            if len(name.split()) != 1 or not name.isprintable():
+                raise InputError(f"A TREC run cannot hold the id {name!r}. Use --json instead.")
+        yield f"{query} Q0 {id_} {rank} {score:.9g} kosgraph"

@@ -17,6 +17,7 @@ from kosgraph.graph.catalog import Catalog, Kind
 from kosgraph.graph.server import PrivateServer
 from kosgraph.graph.transaction import Transaction
 from kosgraph.progress import log
+from kosgraph.workers import Workers
 
 T = TypeVar("T")
 
@@ -30,10 +31,13 @@ _CONNECT_SECONDS = 10
 
 
 class Graph:
-    def __init__(self, home: Path, address: Address | None = None) -> None:
+    def __init__(
+        self, home: Path, address: Address | None = None, scheduler: str | None = None
+    ) -> None:
         """Connect to `address`, or else to the home's private server, starting it if need be."""
         self.home = home
         self.cache = Cache(home / "cache")
+        self.workers = Workers(scheduler)
         self._server = None if address else PrivateServer(home)
         self._probed: tuple[str, Catalog] | None = None
         self._bookmarks: neo4j.Bookmarks | None = None
@@ -45,6 +49,7 @@ class Graph:
             raise
 
     def close(self) -> None:
+        self.workers.close()
         self._driver.close()
 
     def probe(self) -> Catalog:

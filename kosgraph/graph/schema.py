@@ -12,12 +12,13 @@ LABELS = """
     Kosgraph KosgraphEntry KosgraphChange KosgraphLock
     Corpus Document Term
     Vocabulary Concept Label Note
-    Space Axis
+    Space Axis VectorBlock Statements Scheme Collection
 """.split()  # noqa: SIM905
 RELATIONSHIPS = """
     IN_CORPUS OCCURS_IN MENTIONED_IN ABOUT INDEXED_BY
     IN_VOCABULARY NAMES DESCRIBES BROADER RELATED MATCHES
-    EXEMPLAR NEAR IN_SPACE
+    IN_SCHEME MEMBER_OF REPLACED_BY KEPT_BY
+    EXEMPLAR NEAR IN_SPACE NEAREST
 """.split()  # noqa: SIM905
 PROPERTIES = """
     format token commits kind name revision stamp ready previous ids

@@ -14,7 +14,7 @@ from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
 from kosgraph.loaders.analysis import Analysed, Analysis, analyse
 from kosgraph.loaders.corpus_removal import drop_corpus
-from kosgraph.loaders.pacing import ahead, transactions
+from kosgraph.loaders.pacing import transactions
 from kosgraph.loaders.staging import Staged, Staging
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import Advance, task
@@ -85,7 +85,7 @@ def write_documents(
     with task(f"Loading {name}", len(staging)) as advance:
         changed = _changed(graph, name, documents, tally, advance)
         groups = transactions(changed, lambda pair: pair[0].length())
-        for batch in ahead(_analysed(group, thesauri) for group in groups):
+        for batch in graph.workers.map(_analysed, thesauri, groups):
             graph.write(partial(_write, corpus=name, batch=batch))
             tally.replaced += sum(batch.stored)
             tally.added += len(batch.stored) - sum(batch.stored)
@@ -110,7 +110,7 @@ def _changed(
         yield from changed
 
 
-def _analysed(group: list[tuple[Staged, bool]], thesauri: Sequence[Thesaurus]) -> _Batch:
+def _analysed(thesauri: Sequence[Thesaurus], group: list[tuple[Staged, bool]]) -> _Batch:
     documents = [document for document, _ in group]
     texts = ((one.lang, full_text(one.title, one.text), one.subjects) for one in documents)
     return _Batch(documents, [stored for _, stored in group], analyse(texts, thesauri))

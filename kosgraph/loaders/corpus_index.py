@@ -17,7 +17,7 @@ from kosgraph.graph.documents import document_ids, full_text
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
 from kosgraph.loaders.analysis import Analysed, Analysis, analyse
-from kosgraph.loaders.pacing import ahead, transactions
+from kosgraph.loaders.pacing import transactions
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
 
@@ -120,14 +120,9 @@ def renew_edges(
             rows = graph.read(_STORED, corpus=corpus, ids=some, terms=terms, vocabularies=names)
             yield from map(_Stored._make, rows[0][0])
 
-    def analysed(group: list[_Stored]) -> tuple[Analysed, _Differences]:
-        texts = ((one.lang, full_text(one.title, one.text), one.unlinked) for one in group)
-        batch = analyse(texts, thesauri)
-        return batch, _differences(group, batch)
-
     with task(f"Indexing {corpus}", len(ids)) as advance:
         groups = transactions(stored(), lambda one: len(one.text))
-        for batch, changed in ahead(map(analysed, groups)):
+        for batch, changed in graph.workers.map(_compare, thesauri, groups):
             if changed.ids():
                 graph.write(partial(_write, corpus, names, batch, changed))
             renewal.documents += len(changed.ids())
@@ -137,7 +132,9 @@ def renew_edges(
     return renewal
 
 
-def _differences(group: list[_Stored], batch: Analysed) -> _Differences:
+def _compare(thesauri: Sequence[Thesaurus], group: list[_Stored]) -> tuple[Analysed, _Differences]:
+    texts = ((one.lang, full_text(one.title, one.text), one.unlinked) for one in group)
+    batch = analyse(texts, thesauri)
     changed = _Differences({}, {}, {})
     for old, new in zip(group, batch.documents, strict=True):
         terms = ((new.language, word, count) for word, count in new.terms.items())
@@ -148,7 +145,7 @@ def _differences(group: list[_Stored], batch: Analysed) -> _Differences:
             changed.mentions[old.id] = new
         if new.about:
             changed.subjects[old.id] = new
-    return changed
+    return batch, changed
 
 
 def _write(

@@ -1,7 +1,6 @@
-"""Cut a stream of work into transactions, and prepare the next while Neo4j commits the last."""
+"""Cut a stream of work into transactions."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -22,13 +21,3 @@ def transactions(documents: Iterable[T], length: Callable[[T], int]) -> Iterator
             batch, characters = [], 0
     if batch:
         yield batch
-
-
-def ahead(items: Iterable[T]) -> Iterator[T]:
-    """The same items, each made in another thread while the caller uses the one before."""
-    remaining = ((item,) for item in items)
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, remaining, None)
-        while made := coming.result():
-            coming = thread.submit(next, remaining, None)
-            yield made[0]

@@ -61,6 +61,10 @@ class Thesaurus:
     def __len__(self) -> int:
         return len(self.uris)
 
+    def __getstate__(self) -> dict[str, object]:
+        # Matchers cannot travel to a cluster's workers, which build their own.
+        return vars(self) | {"_matchers": {}}
+
     def index(self, uri: str) -> int | None:
         return position(self.uris, uri)
 

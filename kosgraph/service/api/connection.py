@@ -28,13 +28,15 @@ def connect(
     password: str | None = None,
     database: str | None = None,
     home: str | os.PathLike[str] | None = None,
+    scheduler: str | None = None,
 ) -> Connection:
     """Connect to `uri`, else to KOSGRAPH_NEO4J_URI, else to the private server in `home`.
 
-    The private server is fetched and started if need be.
+    The private server is fetched and started if need be. `scheduler` is the address of a Dask
+    cluster for text analysis, encoding and batches of queries.
     """
     address = configured_address(uri, username, password, database)
-    return Connection(Graph(home_folder(home), address))
+    return Connection(Graph(home_folder(home), address, scheduler))
 
 
 class Connection:
