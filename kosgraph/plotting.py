@@ -8,6 +8,7 @@ from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler  # type: ignore[attr-defined]
 
 from kosgraph.errors import InputError
 from kosgraph.exports import replacing
@@ -29,7 +30,7 @@ def figure(path: str | os.PathLike[str], width: float = 8, height: float = 5) ->
         "axes.spines.right": False,
         "axes.axisbelow": True,
         "axes.titlelocation": "left",
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=[BLUE, ORANGE, GREY]),
+        "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREY]),
         "grid.color": "#e2e8f0",
         "legend.frameon": False,
     }

@@ -68,7 +68,7 @@ class Workers:
                 )
             except (OSError, ValueError) as error:
                 raise InputError(
-                    f"No Dask scheduler answers at {self._scheduler}. Check KOSGRAPH_DASK_SCHEDULER."
+                    f"No scheduler answers at {self._scheduler}. Check KOSGRAPH_DASK_SCHEDULER."
                 ) from error
         return self._client
 
