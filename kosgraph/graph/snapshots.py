@@ -36,7 +36,7 @@ def snapshot_of_sets(
     After an outside write it reads just their rows, and leaves the rebuild to a later question.
     """
     held = graph.cache.latest(_key(corpus), Snapshot)
-    if held is None or held.epoch != catalog.epoch:
+    if held and held.epoch != catalog.epoch:
         few = read_sets(graph, catalog, corpus, words, concepts)
         if graph.probe().get("Corpus", corpus).stamp == few.stamp:
             return few

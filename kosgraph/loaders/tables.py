@@ -9,15 +9,11 @@ from itertools import islice
 
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import MAX_LINE_LENGTH, FilePath, lines
+from kosgraph.text.words import column_name as column_name
 
 SEPARATORS = ("\t", ",", ";", "|")
 
 _LINES_BEFORE_THE_HEADER = 30
-
-
-def column_name(written: str) -> str:
-    """`Subject URIs ` and `subject_uris` are the same column."""
-    return "_".join(written.casefold().split())
 
 
 @dataclass(frozen=True)

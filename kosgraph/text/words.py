@@ -72,6 +72,11 @@ def readable(word: str) -> str:
     return _OPTIONAL_MARKS.sub("", lower)
 
 
+def column_name(written: str) -> str:
+    """`Subject URIs ` and `subject_uris` are the same column."""
+    return "_".join(written.casefold().split())
+
+
 def spellings(text: str) -> dict[str, str]:
     """The readable forms that differ from their normal form, such as `strasse`: `straße`."""
     if text.isascii():

@@ -29,6 +29,27 @@ encoding_option = click.option(
 plot_option = click.option("--plot", metavar="FILE", help="Draw it into a PNG or SVG file.")
 
 
+def _conditions(
+    _: click.Context, __: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, list[str]]:
+    where: dict[str, list[str]] = {}
+    for pair in pairs:
+        field, equals, value = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{pair!r} is not FIELD=VALUE.")
+        where.setdefault(field, []).append(value)
+    return where
+
+
+where_option = click.option(
+    "--where",
+    multiple=True,
+    metavar="FIELD=VALUE",
+    callback=_conditions,
+    help="Only documents with this metadata. Repeat a field to allow several values.",
+)
+
+
 def connection() -> Connection:
     """A connection that lasts as long as the command."""
     from kosgraph.service.api.connection import connect
