@@ -17,10 +17,13 @@ from kosgraph.errors import (
 
 if TYPE_CHECKING:
     from kosgraph.graph.documents import Document
+    from kosgraph.queries.sets.expressions import Concept, Term
+    from kosgraph.service.api.cohesion import SimilarityMatrix
     from kosgraph.service.api.connection import Connection, connect
     from kosgraph.service.api.database import Database
 
 __all__ = [
+    "Concept",
     "ConfirmationError",
     "Connection",
     "Database",
@@ -29,14 +32,19 @@ __all__ = [
     "InputError",
     "KosgraphError",
     "NotFoundError",
+    "SimilarityMatrix",
+    "Term",
     "connect",
 ]
 
 # Imported on first use, so that `kosgraph --help` waits for neither numpy nor the driver.
 _MODULE_OF = {
+    "Concept": "queries.sets.expressions",
     "Connection": "service.api.connection",
     "Database": "service.api.database",
     "Document": "graph.documents",
+    "SimilarityMatrix": "service.api.cohesion",
+    "Term": "queries.sets.expressions",
     "connect": "service.api.connection",
 }
 

@@ -2,19 +2,24 @@
 
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import shorten
 
 import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from numpy.typing import ArrayLike
 
 from kosgraph.errors import InputError
 from kosgraph.exports import replacing
 
 BLUE, ORANGE, GREY = "#2b6cb0", "#dd6b20", "#718096"
 
+_MORE_COLOURS = ("#38a169", "#805ad5", "#d69e2e", "#d53f8c", "#319795")
 _FORMATS = (".png", ".svg", ".pdf")
 
 
@@ -30,7 +35,7 @@ def figure(path: str | os.PathLike[str], width: float = 8, height: float = 5) ->
         "axes.spines.right": False,
         "axes.axisbelow": True,
         "axes.titlelocation": "left",
-        "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREY]),
+        "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREY, *_MORE_COLOURS]),
         "grid.color": "#e2e8f0",
         "legend.frameon": False,
     }
@@ -41,3 +46,16 @@ def figure(path: str | os.PathLike[str], width: float = 8, height: float = 5) ->
         yield drawing
         with replacing(path) as draft:
             drawing.savefig(draft)
+
+
+def grouped_bars(axes: Axes, names: Sequence[str], series: Sequence[tuple[str, ArrayLike]]) -> None:
+    """Horizontal bars: a group for each name, and in it a bar for each (title, values)."""
+    thickness = 0.8 / len(series)
+    bars = [
+        axes.barh(np.arange(len(names)) + (at + 0.5) * thickness - 0.4, values, thickness)
+        for at, (_, values) in enumerate(series)
+    ]
+    axes.set_yticks(range(len(names)), [shorten(name, 60, placeholder="…") for name in names])
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.grid(axis="x")
+    axes.legend(bars, [title for title, _ in series], loc="upper left", bbox_to_anchor=(1, 1))

@@ -12,19 +12,20 @@ LABELS = """
     Kosgraph KosgraphEntry KosgraphChange KosgraphLock
     Corpus Document Term
     Vocabulary Concept Label Note
-    Space Axis VectorBlock Statements Scheme Collection
+    Space Axis Encoding VectorBlock Statements Scheme Collection
 """.split()  # noqa: SIM905
 RELATIONSHIPS = """
     IN_CORPUS OCCURS_IN MENTIONED_IN ABOUT INDEXED_BY
     IN_VOCABULARY NAMES DESCRIBES BROADER RELATED MATCHES
     IN_SCHEME MEMBER_OF REPLACED_BY KEPT_BY
-    EXEMPLAR NEAR IN_SPACE NEAREST
+    EXEMPLAR NEAR IN_SPACE ENCODES NEAREST
 """.split()  # noqa: SIM905
 PROPERTIES = """
     format token commits kind name revision stamp ready previous ids
     corpus id lang title text stem spelling count digest unlinked_subjects unfinished fingerprint
     vocab uri notation deprecated retired excluded
-    space dimensions key degrees positive negative
+    space dimensions key degrees positive negative score rank
+    version model size number keys vectors spans found exemplars axis
 """.split()  # noqa: SIM905
 
 _UNIQUE = {
@@ -36,6 +37,7 @@ _UNIQUE = {
     "kosgraph_term": ("Term", "(n.corpus, n.text, n.lang)"),
     "kosgraph_concept": ("Concept", "(n.vocab, n.uri)"),
 }
+_ENCODING_INDEX = "CREATE INDEX kosgraph_encoding IF NOT EXISTS FOR (n:Encoding) ON (n.digest)"
 _FORMAT = "MATCH (k:Kosgraph) RETURN k.format"
 _DECLARE = """
 CALL () { UNWIND $labels AS name CALL db.createLabel(name) }
@@ -68,4 +70,5 @@ def _create(session: Session) -> None:
     run(_DECLARE, labels=LABELS, relationships=RELATIONSHIPS, properties=PROPERTIES)
     for name, (label, keys) in _UNIQUE.items():
         run(f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:{label}) REQUIRE {keys} IS UNIQUE")
+    run(_ENCODING_INDEX)
     run(_CREATE, format=FORMAT)

@@ -17,7 +17,7 @@ _NODES_A_TRANSACTION = 20_000
 _FROM_IDS = "UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})"
 _DEGREES = _FROM_IDS + " RETURN collect([id, COUNT { (d)--() }])"
 _NODES = f"{_FROM_IDS} RETURN collect(id(d))"
-_DELETE_DOCUMENTS = f"{_FROM_IDS} DETACH DELETE d"
+_DELETE_DOCUMENTS = f"{_FROM_IDS} OPTIONAL MATCH (e:Encoding)-[:ENCODES]->(d) DETACH DELETE e, d"
 _DELETE_LEFTOVERS = (
     """MATCH (n:Term {corpus: $corpus}) WHERE n.text IS NOT NULL AND n.lang IS NOT NULL
        WITH n LIMIT $limit DETACH DELETE n RETURN count(*)""",

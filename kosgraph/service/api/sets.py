@@ -1,7 +1,159 @@
-"""A corpus's set measures."""
+"""A corpus's set measures.
 
+Wherever a set is expected, give a `Term`, a `Concept`, a combination of those, or a text in the
+syntax of docs/sets.md. The options that all methods take are those of `Options`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, Unpack, cast
+
+from kosgraph.arrays import Floats, top
+from kosgraph.errors import require_positive
+from kosgraph.loaders.files import FilePath
+from kosgraph.loaders.nearest_edges import write_nearest
+from kosgraph.loaders.numbers import read_rated_pairs, read_values
+from kosgraph.queries.sets import extension, measures, projection, vectors, wordsim
+from kosgraph.queries.sets.expressions import Set, Term
+from kosgraph.queries.sets.formulas import choose
+from kosgraph.queries.sets.nearest import Nearest, nearest, nearest_of_all
+from kosgraph.queries.sets.scope import Options, Scope
+from kosgraph.queries.sets.syntax import parse
+from kosgraph.records import Record
+from kosgraph.service.api.cohesion import CohesionQuestions
 from kosgraph.service.api.handle import Handle
 
+SIMILARITIES = ("dice", "jaccard", "profile")
 
-class SetQuestions(Handle):
-    pass
+# Most of a corpus's words occur once or twice, and random lists of those never overlap at all.
+_COMMON_WORDS = 2000
+
+
+@dataclass(frozen=True)
+class Linked(Record):
+    corpus: str
+    nearest_edges: int
+
+
+class SetQuestions(Handle, CohesionQuestions):
+    def measure(
+        self, a: Set | str, b: Set | str, *, examples: int = 5, **options: Unpack[Options]
+    ) -> measures.Measure:
+        """The sizes and the overlap of two sets, every measure of those, and shared documents."""
+        few = parse(a), parse(b)
+        return measures.measure(Scope(self._graph, self.name, options, few), *few, examples)
+
+    def nearest(
+        self,
+        term: Set | str,
+        k: int = 10,
+        *,
+        by: str = "jaccard",
+        vocab: str | None = None,
+        **options: Unpack[Options],
+    ) -> Nearest:
+        """The nearest terms, or concepts of `vocab`, by jaccard, index_a, index_b, q or profile."""
+        return nearest(self._scope(options), term, k, by, vocab, options.get("lang"))
+
+    def matrix(
+        self, sets: Iterable[Set | str], *, by: str = "jaccard", **options: Unpack[Options]
+    ) -> measures.Matrix:
+        """One measure for all pairs. The rows of `by="q"` are the sets' Kuratowski vectors."""
+        return measures.matrix(self._scope(options), _listed(sets), by)
+
+    def project(
+        self,
+        *sets: Set | str,
+        on: Iterable[Set | str] = (),
+        vocab: str | None = None,
+        k: int = 10,
+        **options: Unpack[Options],
+    ) -> projection.Projection:
+        """Each set's projection `on` a universe, else on the k most telling concepts or terms."""
+        scope = self._scope(options)
+        return projection.project(scope, sets, _listed(on), vocab, k, options.get("lang"))
+
+    def extend(
+        self,
+        values: Mapping[str, float] | FilePath,
+        terms: Iterable[Set | str] = (),
+        *,
+        encoding: str | None = None,
+        **options: Unpack[Options],
+    ) -> extension.Extension:
+        """Lip, Kat and Com of some terms' values, and the McShane–Whitney estimate for others."""
+        given = values if isinstance(values, Mapping) else read_values(values, encoding)
+        return extension.extend(self._scope(options), given, _listed(terms))
+
+    def compare_distances(
+        self, words: Sequence[str], spaces: str | Iterable[str], **options: Unpack[Options]
+    ) -> vectors.DistanceTable:
+        """The first word's q to the others, beside its Euclidean and cosine distances in spaces."""
+        from kosgraph.queries.angles.spaces import word_vectors
+
+        vectors.check_word_count(words)
+        scope = self._scope(options)
+        found = {
+            space: word_vectors(self._graph, scope.catalog, space, words)
+            for space in _listed(spaces)
+        }
+        return vectors.distance_table(measures.matrix(scope, list(map(Term, words)), "q"), found)
+
+    def term_vectors(
+        self, dimensions: int = 300, **options: Unpack[Options]
+    ) -> tuple[list[str], Floats, str]:
+        """Terms, their profiles as dense vectors, and their language, to load as a space."""
+        require_positive(dimensions=dimensions)
+        scope = self._scope(options)
+        words, found = vectors.term_vectors(scope, dimensions)
+        return (
+            words,
+            found,
+            options.get("lang") or next(iter(scope.family.snapshot.language_counts)),
+        )
+
+    def link_nearest(self, k: int = 10, *, least: int = 2) -> Linked:
+        """Write NEAREST edges from each term that is in `least` documents or more."""
+        require_positive(k=k, least=least)
+        edges = 0
+        with self._graph.lock("Corpus", self.name):
+            languages = self._scope({}).family.snapshot.language_counts
+            for lang in languages:
+                family = self._scope({"lang": lang} if len(languages) > 1 else {}).family
+                edges += write_nearest(
+                    self._graph, self.name, lang, nearest_of_all(family, k, least)
+                )
+        return Linked(self.name, edges)
+
+    def evaluate_wordsim(
+        self,
+        pairs: Iterable[tuple[str, str, float]] | FilePath,
+        *,
+        by: str = "profile",
+        encoding: str | None = None,
+        **options: Unpack[Options],
+    ) -> wordsim.WordSimilarity:
+        """Spearman's correlation of a measure with ratings of (word, word, rating)."""
+        rated = (
+            read_rated_pairs(pairs, encoding) if isinstance(pairs, str | PathLike) else list(pairs)
+        )
+        return wordsim.evaluate(self._scope(options), rated, by)
+
+    def _similarities(self, lists: list[list[Any]], **options: Any) -> Iterable[Floats]:
+        by = choose(options.pop("by", "dice"), SIMILARITIES)
+        scope = self._scope(cast("Options", options))
+        return (measures.matrix(scope, words, by).values for words in lists)
+
+    def _words(self, **options: Any) -> Sequence[Term]:
+        options.pop("by", None)
+        family = self._scope(cast("Options", options)).family
+        rows = top(family.term_measures, _COMMON_WORDS).tolist()
+        return [Term(family.terms.names[row]) for row in rows if family.term_measures[row]]
+
+    def _scope(self, options: Options) -> Scope:
+        return Scope(self._graph, self.name, options)
+
+
+def _listed(sets: Any) -> list[Any]:
+    return [sets] if isinstance(sets, Set | str) else list(sets)

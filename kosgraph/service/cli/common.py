@@ -6,7 +6,7 @@ import functools
 import json
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
@@ -26,6 +26,7 @@ yes_option = click.option("--yes", is_flag=True, help="Do not ask before data is
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The files' encoding, if it is not UTF-8 or UTF-16."
 )
+csv_option = click.option("--csv", metavar="FILE", help="Write it to a CSV file.")
 plot_option = click.option("--plot", metavar="FILE", help="Draw it into a PNG or SVG file.")
 
 
@@ -75,6 +76,15 @@ def emit(result: Record, *, as_json: bool) -> None:
         from kosgraph.display import show
 
         show(result.blocks())
+
+
+def saved(result: Any, csv: str | None = None, plot: str | None = None) -> Record:
+    """The same result, after writing the files that `--csv` and `--plot` asked for."""
+    if csv:
+        result.to_csv(csv)
+    if plot:
+        result.plot(plot)
+    return cast("Record", result)
 
 
 def confirmed(operation: Callable[[bool], T], yes: bool) -> T:

@@ -9,6 +9,7 @@ from kosgraph.service.cli.common import (
     confirmed,
     connection,
     encoding_option,
+    k_option,
     prints_result,
     yes_option,
 )
@@ -68,6 +69,16 @@ def show(name: str, id: str | None) -> Record:
     """Show a corpus in figures, or one of its documents."""
     target = connection().corpus(name)
     return target.show() if id is None else target.document(id)
+
+
+@corpus.command()
+@click.argument("name")
+@k_option
+@click.option("--least", default=2, show_default=True, help="Skip terms in fewer documents.")
+@prints_result
+def link(name: str, k: int, least: int) -> Record:
+    """Write each term's nearest terms as NEAREST edges, for use in Cypher."""
+    return connection().corpus(name).link_nearest(k, least=least)
 
 
 @corpus.command()

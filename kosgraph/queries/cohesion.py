@@ -1,0 +1,103 @@
+"""Semantic operations on strings (Jo): how alike the members of a word list are."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kosgraph.arrays import Floats
+from kosgraph.errors import InputError, require_positive
+from kosgraph.exports import write_csv
+from kosgraph.queries.sets.measures import Matrix
+from kosgraph.records import Bar, Block, Record, Results, Table, facts
+
+
+@dataclass(frozen=True, eq=False)
+class Cohesion(Record):
+    """`ssa` and `ssv` are the mean and the variance of the similarities of all pairs.
+
+    `fit` is each word's mean similarity to the others. No word is `least_fitting` if all fit alike.
+    """
+
+    words: tuple[str, ...]
+    ssa: float
+    ssv: float
+    deviation: float
+    least_fitting: str | None
+    fit: tuple[float, ...]
+    similarities: Floats
+
+    def blocks(self) -> Iterable[Block]:
+        figures = {"SSA": self.ssa, "SSV": self.ssv, "deviation": self.deviation}
+        yield facts({**figures, "fits least": self.least_fitting})
+        yield from self._matrix().blocks()
+
+    def to_csv(self, file: str | os.PathLike[str]) -> None:
+        self._matrix().to_csv(file)
+
+    def plot(self, file: str | os.PathLike[str]) -> None:
+        Cohesions((self,)).plot(file)
+
+    def _matrix(self) -> Matrix:
+        return Matrix("similarity", self.words, self.similarities)
+
+
+@dataclass(frozen=True)
+class Cohesions(Results[Cohesion]):
+    def blocks(self) -> Iterable[Block]:
+        best = max(one.ssa for one in self) or 1
+        rows = [
+            (one.words, one.ssa, Bar(one.ssa / best), one.ssv, one.least_fitting) for one in self
+        ]
+        yield Table(("words", "SSA", "", "SSV", "fits least"), rows)
+
+    def to_csv(self, file: str | os.PathLike[str]) -> None:
+        rows = ((", ".join(c.words), c.ssa, c.ssv, c.deviation, c.least_fitting) for c in self)
+        write_csv(file, ("words", "ssa", "ssv", "deviation", "least_fitting"), rows)
+
+    def plot(self, file: str | os.PathLike[str]) -> None:
+        from kosgraph.plotting import figure, grouped_bars
+
+        with figure(file, width=10, height=1.5 + 0.4 * len(self)) as drawing:
+            axes = drawing.subplots()
+            series = [("SSA", [one.ssa for one in self]), ("SSV", [one.ssv for one in self])]
+            grouped_bars(axes, [", ".join(one.words) for one in self], series)
+            axes.set(title="Cohesion", xlabel="Mean (SSA) and variance (SSV) of pair similarity")
+
+
+def check_list(words: Sequence[object]) -> None:
+    if len(words) < 2:
+        alone = f"{str(words[0])!r} is alone" if words else "the list is empty"
+        raise InputError(f"Cohesion needs at least two words, and {alone}.")
+
+
+def cohesion(words: Sequence[str], similarities: Floats) -> Cohesion:
+    n = len(words)
+    pairs = similarities[np.triu_indices(n, 1)]
+    fit = (similarities.sum(axis=1) - similarities.diagonal()) / (n - 1)
+    return Cohesion(
+        tuple(words),
+        float(pairs.mean()),
+        float(pairs.var()),
+        float(pairs.std()),
+        words[fit.argmin()] if np.ptp(fit) > 1e-12 else None,
+        tuple(fit.tolist()),
+        similarities,
+    )
+
+
+def random_lists(
+    candidates: Sequence[str], lists: int, size: int, pool: int, seed: int
+) -> list[list[str]]:
+    """The paper's experiment: a pool of random words, and random lists out of that pool."""
+    require_positive(lists=lists, size=size, pool=pool)
+    pool = min(pool, len(candidates))
+    if size > pool:
+        raise InputError(f"Cannot draw lists of {size} words from {pool}.")
+    generator = np.random.default_rng(abs(seed))
+    drawn = generator.choice(len(candidates), pool, replace=False)
+    return [
+        [candidates[at] for at in generator.choice(drawn, size, replace=False)]
+        for _ in range(lists)
+    ]

@@ -1,0 +1,85 @@
+"""A corpus as a family of sets: whatever its atoms are, every measure sees this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kosgraph.arrays import Floats, Ints, Sparse, binary
+from kosgraph.graph.snapshot import Membership, Snapshot
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.queries.narrowing import By
+
+
+class Family(ABC):
+    """A set is a sorted array of atoms. `terms` has the set of every term; counts are ignored."""
+
+    atoms_are: ClassVar[str]
+
+    def __init__(self, snapshot: Snapshot, terms: Membership, weights: Floats | None) -> None:
+        self.snapshot = snapshot
+        self.terms = terms
+        self.weights = weights
+        self.atom_count = terms.counts.shape[1]
+
+    @abstractmethod
+    def of_words(self, words: list[str]) -> Ints:
+        """The set of a word or a phrase, given as normal forms."""
+
+    @abstractmethod
+    def of_concepts(self, thesaurus: Thesaurus, concepts: Sequence[int], by: By) -> Ints:
+        """The union of some concepts' sets."""
+
+    @abstractmethod
+    def concept_sets(self, thesaurus: Thesaurus) -> Sparse:
+        """Concepts × atoms."""
+
+    @abstractmethod
+    def sources(self, atoms: Ints, limit: int) -> list[tuple[str, str]]:
+        """What stands behind the first atoms, as (id, a line to show)."""
+
+    def measure(self, atoms: Ints) -> float:
+        """μ, which is a whole number when atoms have no weights."""
+        return len(atoms) if self.weights is None else float(self.weights[atoms].sum())
+
+    def measures(self, sets: Sparse) -> Floats:
+        """μ of each row."""
+        if self.weights is None:
+            return np.diff(sets.indptr).astype(np.float64)
+        return np.asarray(binary(sets) @ self.weights)
+
+    @cached_property
+    def whole(self) -> float:
+        return self.measure(np.arange(self.atom_count))
+
+    @cached_property
+    def term_measures(self) -> Floats:
+        return self.measures(self.terms.counts)
+
+    def stacked(self, sets: Sequence[Ints]) -> Sparse:
+        """Sets as the rows of a matrix of ones."""
+        starts = np.cumsum([0, *map(len, sets)])
+        atoms = np.concatenate([np.empty(0, np.int32), *sets])
+        shape = len(sets), self.atom_count
+        return csr_array((np.ones(len(atoms), np.float32), atoms, starts), shape=shape)
+
+    def weighted(self, sets: Sparse) -> Sparse:
+        """Rows of ones with each atom's weight in place of its one, ready to be multiplied."""
+        if self.weights is None:
+            return sets
+        return csr_array((self.weights[sets.indices], sets.indices, sets.indptr), shape=sets.shape)
+
+    def overlaps(self, rows: Sparse, columns: Sparse) -> Floats:
+        """μ(A∩B) for every A of `rows` and B of `columns`."""
+        return np.asarray((self.weighted(rows) @ columns.T).toarray(), np.float64)
+
+    def overlaps_with_terms(self, atoms: Ints) -> Floats:
+        """μ(A∩t) for every term t. It visits only the terms of A's own atoms."""
+        members = self.terms.by_document[atoms]
+        weights = None
+        if self.weights is not None:
+            weights = np.repeat(self.weights[atoms], np.diff(members.indptr))
+        return np.bincount(members.indices, weights, len(self.terms.names)).astype(np.float64)

@@ -1,0 +1,107 @@
+"""The semantic projection of a set A on a universe: the vector of P_A(u)."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kosgraph.arrays import Floats, binary, top
+from kosgraph.errors import InputError, require_positive
+from kosgraph.exports import write_csv
+from kosgraph.queries.sets.expressions import Set
+from kosgraph.queries.sets.formulas import association, index_a
+from kosgraph.queries.sets.scope import Found, Scope
+from kosgraph.records import Bar, Block, Record, Table, facts
+
+
+@dataclass(frozen=True, eq=False)
+class Projection(Record):
+    """`values[i, j]` is P_A(u) for A = `sets[i]` and u = `universe[j]`.
+
+    For two sets, `cosine` and `correlation` compare their projections, unless one is flat.
+    """
+
+    sets: tuple[str, ...]
+    universe: tuple[str, ...]
+    values: Floats
+    cosine: float | None
+    correlation: float | None
+
+    def blocks(self) -> Iterable[Block]:
+        columns = ["on", *(title for name in self.sets for title in (name, ""))]
+        rows = [
+            (name, *(cell for share in shares for cell in (share, Bar(share))))
+            for name, shares in zip(self.universe, self.values.T.tolist(), strict=True)
+        ]
+        yield Table(columns, rows)
+        yield facts({"cosine": self.cosine, "correlation": self.correlation})
+
+    def to_csv(self, file: str | os.PathLike[str]) -> None:
+        rows = zip(self.universe, self.values.T.tolist(), strict=True)
+        write_csv(file, ("on", *self.sets), ((name, *shares) for name, shares in rows))
+
+    def plot(self, file: str | os.PathLike[str]) -> None:
+        from kosgraph.plotting import figure, grouped_bars
+
+        with figure(
+            file, height=1.5 + 0.2 * self.values.size + 0.1 * len(self.universe)
+        ) as drawing:
+            axes = drawing.subplots()
+            grouped_bars(axes, self.universe, list(zip(self.sets, self.values, strict=True)))
+            axes.set(title="Semantic projection", xlabel="Share of the set that lies in each")
+
+
+def project(
+    scope: Scope,
+    sets: Sequence[Set | str],
+    on: Sequence[Set | str],
+    vocab: str | None,
+    k: int,
+    lang: str | None,
+) -> Projection:
+    """On the sets of `on`; or on the k concepts of `vocab`, or k terms, that are most telling."""
+    require_positive(k=k)
+    if not sets or (on and vocab):
+        raise InputError("Name at least one set, and a universe of either sets or a vocabulary.")
+    family, found = scope.family, [scope.find(one) for one in sets]
+    if on:
+        members = [scope.find(one, may_be_empty=True) for one in on]
+        names, universe = [one.name for one in members], family.stacked([m.atoms for m in members])
+    else:
+        thesaurus = scope.vocabulary(vocab) if vocab else None
+        universe = family.concept_sets(thesaurus) if thesaurus else binary(family.terms.counts)
+    shared = family.overlaps(universe, family.stacked([one.atoms for one in found])).T
+    if not on:
+        chosen = _most_telling(found, family.measures(universe), shared, family.whole, k)
+        shared = shared[:, chosen]
+        names = [
+            thesaurus.label(at, lang) if thesaurus else family.terms.names[at] for at in chosen
+        ]
+    values = index_a(np.array([[one.measure] for one in found]), None, shared)
+    compared = values if len(found) == 2 else np.zeros((2, 1))
+    return Projection(
+        tuple(one.name for one in found),
+        tuple(names),
+        values,
+        _cosine(compared),
+        _cosine(compared - compared.mean(axis=1, keepdims=True)),
+    )
+
+
+def _most_telling(
+    found: Sequence[Found], sizes: Floats, shared: Floats, whole: float, k: int
+) -> list[int]:
+    strength = np.zeros_like(shared)
+    for row, one in enumerate(found):
+        met = shared[row] > 0
+        strength[row, met] = association(one.measure, sizes[met], shared[row, met], whole) + 1e-9
+    total = (strength / np.maximum(strength.max(axis=1, keepdims=True), 1e-9)).sum(axis=0)
+    if not total.any():
+        raise InputError(f"Nothing in this universe overlaps {found[0].name!r}.")
+    return [at for at in top(total, k).tolist() if total[at] > 0]
+
+
+def _cosine(pair: Floats) -> float | None:
+    lengths = float(np.linalg.norm(pair, axis=1).prod())
+    return float(pair[0] @ pair[1]) / lengths if lengths > 1e-12 else None

@@ -1,0 +1,162 @@
+"""Theorem 2, from vectors to weighted sets and back, and a corpus's sets as a vector space."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kosgraph.arrays import Floats, Sparse, top
+from kosgraph.errors import InputError
+from kosgraph.exports import write_csv
+from kosgraph.progress import task
+from kosgraph.queries.sets.formulas import choose
+from kosgraph.queries.sets.measures import MAX_SETS, Matrix
+from kosgraph.queries.sets.profiles import all_profiles, stemmed
+from kosgraph.queries.sets.scope import Scope
+from kosgraph.records import Block, Record, Table
+
+DISTANCES = ("euclidean", "cosine")
+MAX_SPACE_WORDS = 200_000
+
+_POWER_ITERATIONS = 2
+_SPARE_DIRECTIONS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedSets(Record):
+    """`weights[i, j]` weighs the atom (i, j), which lies in the sets of words i and j alone.
+
+    Weights may be negative. `error` is the largest gap between q and the vectors' distance.
+    """
+
+    words: tuple[str, ...]
+    distance: str
+    weights: Floats
+    error: float
+
+    def q(self) -> Matrix:
+        """Each row is also its word's Kuratowski vector, isometric in the maximum norm."""
+        return Matrix("q", self.words, q_of_weights(self.weights))
+
+    def to_csv(self, file: str | os.PathLike[str]) -> None:
+        Matrix("weight", self.words, self.weights).to_csv(file)
+
+    def blocks(self) -> Iterable[Block]:
+        yield from Matrix("weight", self.words, self.weights).blocks()
+        yield f"q equals the {self.distance} distance to within {self.error:.0e}."
+
+
+@dataclass(frozen=True)
+class DistanceTable(Record):
+    """Distances from `term` to each of `others`. `scaled` gives every column the mean of q."""
+
+    term: str
+    others: tuple[str, ...]
+    distances: dict[str, list[float]]
+    scaled: dict[str, list[float]]
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"Distances from {self.term}, each column scaled to the mean of q"
+        yield Table(("", *self.scaled), list(zip(self.others, *self.scaled.values(), strict=True)))
+
+    def to_csv(self, file: str | os.PathLike[str]) -> None:
+        write_csv(
+            file, (self.term, *self.scaled), zip(self.others, *self.scaled.values(), strict=True)
+        )
+
+    def plot(self, file: str | os.PathLike[str]) -> None:
+        from kosgraph.plotting import figure, grouped_bars
+
+        with figure(
+            file, height=1.5 + len(self.others) * (0.1 + 0.13 * len(self.scaled))
+        ) as drawing:
+            axes = drawing.subplots()
+            grouped_bars(axes, self.others, list(self.scaled.items()))
+            axes.set(title=f"Distances from {self.term}", xlabel="Scaled to the mean of q")
+
+
+def weights_of_distances(distances: Floats) -> Floats:
+    """N = (D − (n − 1) W D W) / (2(n − 2)) with W = J/(n − 1) − I, in O(n²)."""
+    n = len(distances)
+    if n == 2:
+        return np.eye(2) * float(distances[0, 1]) / 2
+    sums = distances.sum(axis=1)
+    conjugated = distances.sum() / (n - 1) ** 2 - (sums[:, None] + sums) / (n - 1) + distances
+    return np.asarray((distances - (n - 1) * conjugated) / (2 * (n - 2)))
+
+
+def q_of_weights(weights: Floats) -> Floats:
+    sizes = weights.sum(axis=1)
+    distances: Floats = sizes[:, None] + sizes - 2 * weights
+    np.fill_diagonal(distances, 0)
+    return distances
+
+
+def vector_distances(words: Sequence[str], vectors: Floats, distance: str) -> Floats:
+    from scipy.spatial.distance import pdist, squareform
+
+    choose(distance, DISTANCES)
+    lengths = np.linalg.norm(vectors, axis=1)
+    if distance == "cosine" and not lengths.all():
+        raise InputError(f"{words[lengths.argmin()]!r} has a zero vector, which has no direction.")
+    return squareform(
+        pdist(vectors.astype(np.float64), "cosine" if distance == "cosine" else "euclidean")
+    )
+
+
+def check_word_count(words: Sequence[str]) -> None:
+    if not 2 <= len(words) <= MAX_SETS:
+        raise InputError(f"Give 2 to {MAX_SETS:,} words, not {len(words):,}.")
+
+
+def weighted_sets(words: Sequence[str], vectors: Floats, distance: str) -> WeightedSets:
+    distances = vector_distances(words, vectors, distance)
+    weights = weights_of_distances(distances)
+    error = float(np.abs(q_of_weights(weights) - distances).max())
+    return WeightedSets(tuple(words), distance, weights, error)
+
+
+def distance_table(q: Matrix, vectors_by_space: dict[str, Floats]) -> DistanceTable:
+    """§6: the first word's q to the others, beside its distances in each space."""
+    columns = {"q": q.values[0, 1:]} | {
+        f"{space} {distance}": vector_distances(q.names, vectors, distance)[0, 1:]
+        for space, vectors in vectors_by_space.items()
+        for distance in DISTANCES
+    }
+    mean = columns["q"].mean()
+    return DistanceTable(
+        q.names[0],
+        q.names[1:],
+        {name: column.tolist() for name, column in columns.items()},
+        {name: (column * mean / (column.mean() or 1)).tolist() for name, column in columns.items()},
+    )
+
+
+def term_vectors(scope: Scope, dimensions: int) -> tuple[list[str], Floats]:
+    """The commonest terms first, each with its stem's profile reduced to a few dimensions."""
+    sizes = scope.family.term_measures
+    rows = top(sizes, min(MAX_SPACE_WORDS, int(np.count_nonzero(sizes))))
+    stems, stem_of = np.unique(stemmed(scope).stem_of[rows], return_inverse=True)
+    if len(stems) < 2:
+        raise InputError(f"The corpus {scope.corpus} has too few terms to make a space.")
+    vectors = _principal_coordinates(all_profiles(scope)[stems][:, stems], dimensions)[stem_of]
+    kept = vectors.any(axis=1)
+    return [scope.family.terms.names[row] for row in rows[kept].tolist()], vectors[kept]
+
+
+def _principal_coordinates(matrix: Sparse, dimensions: int) -> Floats:
+    """A seeded randomised SVD (Halko, Martinsson and Tropp 2011), as U √Σ."""
+    from scipy.linalg import lu, qr, svd
+
+    width = min(dimensions + _SPARE_DIRECTIONS, *matrix.shape)
+    sample = matrix @ np.random.default_rng(0).standard_normal((matrix.shape[1], width), np.float32)
+    with task("Reducing the profiles", _POWER_ITERATIONS) as advance:
+        for _ in range(_POWER_ITERATIONS):
+            sample = matrix @ (matrix.T @ lu(sample, permute_l=True)[0])
+            advance(1)
+    basis = qr(sample, mode="economic")[0]
+    _, strengths, turn = svd(matrix.T @ basis, full_matrices=False)
+    coordinates = (basis @ turn.T * np.sqrt(strengths))[:, :dimensions]
+    coordinates[np.diff(matrix.indptr) == 0] = 0
+    return np.asarray(coordinates, np.float32)

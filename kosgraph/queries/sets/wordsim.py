@@ -1,0 +1,58 @@
+"""Rank correlation between a set measure and people's ratings of word pairs."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from kosgraph.errors import InputError, NotFoundError
+from kosgraph.queries.sets import formulas
+from kosgraph.queries.sets.expressions import Term
+from kosgraph.queries.sets.profiles import profiles_of
+from kosgraph.queries.sets.scope import Found, Scope
+from kosgraph.records import Record
+
+MEASURES = ("profile", "jaccard", "q")
+
+
+@dataclass(frozen=True)
+class WordSimilarity(Record):
+    """Over the pairs whose words both occur. A distance counts with its sign reversed."""
+
+    spearman: float
+    by: str
+    pairs: int
+    pairs_left_out: int
+    unknown_words: tuple[str, ...]
+
+
+def evaluate(scope: Scope, rated: Sequence[tuple[str, str, float]], by: str) -> WordSimilarity:
+    from scipy.stats import spearmanr
+
+    formulas.choose(by, MEASURES)
+    words = sorted({word for a, b, _ in rated for word in (a, b)})
+    found: dict[str, Found] = {}
+    for word in words:
+        with suppress(NotFoundError):
+            found[word] = scope.find(Term(word))
+    number = {word: at for at, word in enumerate(found)}
+    usable = [(number[a], number[b], rating) for a, b, rating in rated if a in found and b in found]
+    if len(usable) < 3:
+        raise InputError(f"Only {len(usable)} of the pairs have both words in {scope.corpus}.")
+    a, b, ratings = map(np.array, zip(*usable, strict=True))
+    if by == "profile":
+        unit = profiles_of(scope, list(found.values()))
+        scores = unit[a].multiply(unit[b]).sum(axis=1)
+    else:
+        sets = scope.family.stacked([one.atoms for one in found.values()])
+        sizes, shared = (
+            scope.family.measures(sets),
+            scope.family.measures(sets[a].multiply(sets[b]).tocsr()),
+        )
+        scores = formulas.FORMULAS[by](sizes[a], sizes[b], shared) * (-1 if by == "q" else 1)
+    if np.ptp(scores) == 0 or np.ptp(ratings) == 0:
+        raise InputError("All pairs have the same score or rating, so there is no correlation.")
+    unknown = tuple(word for word in words if word not in found)
+    correlation = float(spearmanr(scores, ratings).statistic)
+    return WordSimilarity(correlation, by, len(usable), len(rated) - len(usable), unknown)

@@ -1,0 +1,75 @@
+"""`kosgraph cohesion`."""
+
+from typing import Any
+
+import click
+
+import kosgraph
+from kosgraph.records import Record
+from kosgraph.service.cli.common import (
+    connection,
+    csv_option,
+    encoding_option,
+    plot_option,
+    prints_result,
+    saved,
+)
+from kosgraph.service.cli.sets import atom_options
+
+
+@click.command()
+@click.argument("words", nargs=-1)
+@click.option("--corpus", metavar="NAME", help="Take similarities from this corpus's sets.")
+@click.option("--space", metavar="NAME", help="Take them from this space's cosines.")
+@click.option("--matrix", metavar="FILE", help="Take them from a table of words by words.")
+@click.option("--lists", metavar="FILE", help="Many lists, one in each row.")
+@click.option("--random", type=click.IntRange(min=1), metavar="N", help="Draw N random lists.")
+@click.option("--size", default=5, show_default=True, help="Words in a random list.")
+@click.option("--pool", default=100, show_default=True, help="Words that they are drawn from.")
+@click.option("--seed", default=0, show_default=True, help="The same seed draws the same lists.")
+@click.option(
+    "--by",
+    type=click.Choice(["dice", "jaccard", "profile"]),
+    help="A corpus's measure. Default: dice.",
+)
+@atom_options
+@encoding_option
+@csv_option
+@plot_option
+@prints_result
+def cohesion(
+    words: tuple[str, ...],
+    corpus: str | None,
+    space: str | None,
+    matrix: str | None,
+    lists: str | None,
+    random: int | None,
+    size: int,
+    pool: int,
+    seed: int,
+    encoding: str | None,
+    csv: str | None,
+    plot: str | None,
+    **options: Any,
+) -> Record:
+    """Measure how well a list of words holds together (SSA, SSV)."""
+    options = {name: value for name, value in options.items() if value}
+    if sum(map(bool, (words, lists, random))) != 1 or sum(map(bool, (corpus, space, matrix))) != 1:
+        raise click.UsageError(
+            "Give one of WORDS, --lists and --random, and one of --corpus, --space and --matrix."
+        )
+    if options and not corpus:
+        raise click.UsageError(f"--{next(iter(options))} applies to a corpus only.")
+    source: Any
+    if matrix:
+        source = kosgraph.SimilarityMatrix.read(matrix, encoding)
+    else:
+        source = connection().corpus(corpus) if corpus else connection().space(str(space))
+    result: Record
+    if random:
+        result = source.random_cohesions(random, size=size, pool=pool, seed=seed, **options)
+    elif lists:
+        result = source.cohesions(lists, encoding=encoding, **options)
+    else:
+        result = source.cohesion(words, **options)
+    return saved(result, csv, plot)
