@@ -1,0 +1,162 @@
+"""Tell an RDF file's syntax from its content, and vet it before the parser sees it."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from xml.parsers import expat
+
+from pyoxigraph import RdfFormat
+
+from kosgraph.errors import InputError, listed
+from kosgraph.loaders.files import FilePath, plain_name, read_bytes, read_text
+from kosgraph.ontology.rdf import OWL
+
+MAX_NESTING = 200
+MAX_ENTITY_LENGTH = 2000
+
+_HEAD_BYTES = 1 << 16
+_XML = re.compile(r"<[?!]|<[\w.-]+(:[\w.-]+)?(\s+[\w:.-]+\s*=|\s*/>)|<[\w.-]+>\s*<[\w.-]+[\s>]")
+_JSON = re.compile(r'\{\s*["}]|\[\s*(\{|\]\s*$)')
+_DECLARED_ENCODING = re.compile(rb"""^<\?xml[^>]*?(\sencoding\s*=\s*["']([\w.-]+)["'])""")
+_ENTITY = re.compile(r"&([^#;\s][^;\s]*);")
+_CONVERT = "Save it as RDF/XML or Turtle, with Protégé or `robot convert`."
+_FOREIGN = (
+    (r"(?is)(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype\s+html|html|head|body)\b", "an HTML page"),
+    (r"(?m)(![^\n]*\s+)*(format-version:|\[Term\]\s*$)", "in OBO format"),
+    (r"(Prefix|Ontology)\s*\(", "in OWL functional syntax"),
+    (r"(Prefix|Ontology):\s", "in OWL Manchester syntax"),
+)
+
+
+def utf8_content(path: FilePath, encoding: str | None) -> bytes:
+    """A file's content in UTF-8 with no byte order mark, whatever it was saved in."""
+    content = read_bytes(path)
+    if declared := _DECLARED_ENCODING.match(content):
+        encoding = encoding or declared[2].decode()
+    if (encoding or json.detect_encoding(content)).lower() != "utf-8":
+        content = read_text(path, encoding).encode()
+        if declared := _DECLARED_ENCODING.match(content):
+            content = content.replace(declared[1], b"", 1)
+    return content
+
+
+def syntaxes(path: FilePath, content: bytes) -> list[RdfFormat]:
+    """The syntaxes to try. TriG includes Turtle and N-Triples."""
+    head = content[:_HEAD_BYTES].decode(errors="replace").lstrip()
+    for pattern, what in _FOREIGN:
+        if re.match(pattern, head):
+            advice = "Download the vocabulary's own file." if "HTML" in what else _CONVERT
+            raise InputError(f"{path} is {what}, not RDF. {advice}")
+    if _XML.match(head):
+        return [RdfFormat.RDF_XML]
+    if _JSON.match(head):
+        return [RdfFormat.JSON_LD]
+    if content.count(b"<<") > MAX_NESTING:
+        _limit_quoted_triples(path, content)
+    lines_first = plain_name(path).suffix.lower() in (".nq", ".nquads")
+    return [RdfFormat.N_QUADS, RdfFormat.TRIG][:: 1 if lines_first else -1]
+
+
+def vet_xml(path: FilePath, content: bytes) -> None:
+    """The RDF parser expands entities without bound, and takes a cut-off file for a whole one."""
+    lengths: dict[str, int] = {}
+    depth = 0
+
+    def entity(name: str, _: bool, value: str | None, *source: str | None) -> None:
+        if value is None:
+            raise InputError(
+                f"{path} includes {source[1]} as an XML entity, which is not fetched. "
+                "Put its content into the file."
+            )
+        lengths[name] = len(value) + sum(lengths.get(used, 0) for used in _ENTITY.findall(value))
+        if lengths[name] > MAX_ENTITY_LENGTH:
+            raise InputError(
+                f"{path}: the XML entity {name} expands to more than {MAX_ENTITY_LENGTH:,} "
+                "characters. Write its text out."
+            )
+
+    def start(name: str, _: object) -> None:
+        nonlocal depth
+        if not depth and name == f"{OWL} Ontology":
+            raise InputError(f"{path} is OWL/XML, not RDF. {_CONVERT}")
+        depth += 1
+        if depth > MAX_NESTING:
+            raise _too_deep(path)
+
+    def end(_: str) -> None:
+        nonlocal depth
+        depth -= 1
+
+    parser = expat.ParserCreate(namespace_separator=" ")
+    parser.EntityDeclHandler = entity
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    try:
+        parser.Parse(content.lstrip(), True)
+    except expat.ExpatError as error:
+        raise InputError(
+            f"{path}, line {error.lineno}: {expat.ErrorString(error.code)}. Correct the XML, "
+            "or fetch the file again."
+        ) from None
+
+
+def with_local_contexts(path: FilePath, content: bytes, copies: Sequence[FilePath]) -> bytes:
+    """JSON-LD in which local copies stand for the contexts that it names by URL."""
+    contexts = {Path(copy).name: _json(copy, read_text(copy)) for copy in copies}
+    stand_ins: dict[str, Any] = {}
+
+    def local(context: Any) -> Any:
+        if isinstance(context, list):
+            return list(map(local, context))
+        if not isinstance(context, str):
+            return context
+        if context not in stand_ins:
+            named = context.rpartition("/")[2]
+            if not contexts:
+                raise InputError(
+                    f"{path} needs the JSON-LD context {context}, which is not fetched. "
+                    "Download it and add --context FILE."
+                )
+            copy = contexts.pop(named if named in contexts else next(iter(contexts)))
+            if not isinstance(copy, dict) or "@context" not in copy:
+                raise InputError(f"There is no @context in {listed(copies)}. Download {context}.")
+            stand_ins[context] = copy["@context"]
+        return stand_ins[context]
+
+    def visit(value: dict[str, Any] | list[Any], depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise _too_deep(path)
+        if isinstance(value, dict) and "@context" in value:
+            value["@context"] = local(value["@context"])
+        for item in value.values() if isinstance(value, dict) else value:
+            if isinstance(item, dict | list):
+                visit(item, depth + 1)
+
+    document = _json(path, content)
+    visit(document, 1)
+    return json.dumps(document).encode() if stand_ins else content
+
+
+def _json(path: FilePath, content: str | bytes) -> Any:
+    try:
+        return json.loads(content)
+    except RecursionError:
+        raise _too_deep(path) from None
+    except ValueError as error:
+        raise InputError(f"{path} is not valid JSON: {error}. Correct it.") from None
+
+
+def _limit_quoted_triples(path: FilePath, content: bytes) -> None:
+    """Turtle's parser keeps its own stack, but a triple within a triple is freed recursively."""
+    depth = 0
+    for mark in re.finditer(rb'"(?:[^"\\\n]|\\.)*"|<<|>>', content):
+        depth = max(depth + (mark[0] == b"<<") - (mark[0] == b">>"), 0)
+        if depth > MAX_NESTING:
+            raise _too_deep(path)
+
+
+def _too_deep(path: FilePath) -> InputError:
+    return InputError(
+        f"{path} is nested more than {MAX_NESTING} levels deep. Save it as N-Triples."
+    )

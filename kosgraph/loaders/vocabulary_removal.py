@@ -1,0 +1,43 @@
+"""Remove a vocabulary. The caller holds its lock."""
+
+from functools import partial
+
+from kosgraph.arrays import batches
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.transaction import Transaction
+from kosgraph.ontology.stored_facts import CONCEPTS, ENTRY
+from kosgraph.progress import task
+
+_NODES_A_TRANSACTION = 3000
+_EDGES_A_TRANSACTION = 50_000
+
+_FROM_URIS = "UNWIND $uris AS uri MATCH (n:Concept {vocab: $vocab, uri: uri})"
+_DEGREES = f"{CONCEPTS} RETURN collect([n.uri, COUNT {{ (n)--() }}])"
+_DELETE_EDGES = f"""
+{_FROM_URIS} MATCH (n)-[e]-() WHERE NOT e:NAMES AND NOT e:DESCRIBES
+WITH e LIMIT $limit DELETE e RETURN count(*)
+"""
+_DELETE = "FOREACH (t IN [(t)-[:NAMES|DESCRIBES]->(n) | t] | DETACH DELETE t) DETACH DELETE n"
+_DELETE_CONCEPTS = f"{_FROM_URIS} {_DELETE}"
+_DELETE_THE_REST = f"MATCH {ENTRY}<-[:KEPT_BY]-(n) WITH n LIMIT $limit {_DELETE} RETURN count(*)"
+
+
+def drop_vocabulary(graph: Graph, name: str) -> None:
+    """Hide the vocabulary at once, then delete it in batches that fit a small heap."""
+
+    def delete(tx: Transaction, uris: list[str]) -> None:
+        tx.run(_DELETE_CONCEPTS, vocab=name, uris=uris)
+
+    graph.write(lambda tx: tx.touch("Vocabulary", name, {"ready": False}))
+    degrees = graph.read(_DEGREES, vocab=name)[0][0]
+    with task(f"Removing {name}", len(degrees)) as advance:
+        for some in batches(degrees, _NODES_A_TRANSACTION):
+            uris = [uri for uri, _ in some]
+            if sum(degree for _, degree in some) > _EDGES_A_TRANSACTION:
+                limit = _EDGES_A_TRANSACTION
+                sum(graph.write_until_done(_DELETE_EDGES, vocab=name, uris=uris, limit=limit))
+            graph.write(partial(delete, uris=uris))
+            advance(len(some))
+    sum(graph.write_until_done(_DELETE_THE_REST, vocab=name, limit=_NODES_A_TRANSACTION))
+    graph.write(lambda tx: tx.delete_entry("Vocabulary", name))
+    graph.cache.forget("Vocabulary", name)

@@ -1,0 +1,146 @@
+"""Loading a version of a vocabulary: what it changes, what it would lose, and the writes."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from kosgraph.errors import listed
+from kosgraph.graph.catalog import Entry
+from kosgraph.graph.connection import Graph
+from kosgraph.loaders.vocabulary import (
+    Version,
+    create_vocabulary,
+    fingerprint,
+    update_vocabulary,
+    with_retired,
+)
+from kosgraph.loaders.vocabulary_links import draw_matches, follow_replacements
+from kosgraph.loaders.vocabulary_removal import drop_vocabulary
+from kosgraph.ontology import facts, rdf
+from kosgraph.ontology.facts import Fact, Facts
+from kosgraph.ontology.stored_facts import stored_facts, stored_source
+from kosgraph.records import Block, Record, Table
+from kosgraph.records import facts as shown
+from kosgraph.service.api.handle import require_confirmation
+from kosgraph.service.api.indexing import follow_vocabulary
+
+
+@dataclass(frozen=True)
+class VocabularyChange(Record):
+    """`concepts` counts the live ones afterwards, and `added` and `retired` count live ones too.
+
+    `overwritten` lists the edits made in Cypher that the load undoes.
+    """
+
+    vocabulary: str
+    concepts: int
+    languages: tuple[str, ...] = ()
+    added: int = 0
+    changed: int = 0
+    retired: int = 0
+    deprecated: int = 0
+    triples: int = 0
+    unchanged: bool = False
+    dry_run: bool = False
+    subjects_moved: int = 0
+    overwritten: tuple[str, ...] = ()
+    repairs: dict[str, int] = field(default_factory=dict)
+    imports: tuple[str, ...] = ()
+
+    def blocks(self) -> Iterable[Block]:
+        has = "would have" if self.dry_run else "has"
+        state = f"The vocabulary {self.vocabulary} {has} {self.concepts:,} concepts."
+        yield f"No changes. {state}" if self.unchanged else state
+        figures = {
+            "languages": self.languages,
+            "added": self.added,
+            "changed": self.changed,
+            "retired": self.retired,
+            "kept as deprecated": self.deprecated,
+            "triples": self.triples,
+            "subjects moved": self.subjects_moved,
+            **self.repairs,
+        }
+        yield shown({name: value for name, value in figures.items() if value})
+        yield Table(["edits in Cypher that are overwritten"], [[e] for e in self.overwritten[:20]])
+        if self.imports:
+            yield f"Not fetched: {listed(self.imports)}. To load one, name a copy as one more file."
+
+
+def load_version(
+    graph: Graph, name: str, version: Version, *, dry_run: bool, confirm: bool
+) -> VocabularyChange:
+    with graph.lock("Vocabulary", name) as catalog:
+        entry = catalog.find("Vocabulary", name)
+        old = stored_facts(graph, name) if entry else set()
+        new = with_retired(version.facts, old)
+        change = replace(_compare(name, version, old, new), dry_run=dry_run)
+        if entry and old == new:
+            same_source = entry.properties.get("digest") == version.properties["digest"]
+            change = replace(change, unchanged=same_source)
+        elif entry:
+            change = replace(change, overwritten=_overwritten(graph, entry, old, new))
+        if dry_run:
+            return change
+        if not entry:
+            if ("Vocabulary", name) in catalog.entries:
+                drop_vocabulary(graph, name)  # what a load or a drop left when it was cut off
+            create_vocabulary(graph, name, version)
+        elif not change.unchanged:
+            if loss := _loss(change):
+                require_confirmation(confirm, loss)
+            update_vocabulary(graph, name, version, old, new)
+        del old, new
+        version.facts.clear()  # room for renewing the corpora
+        draw_matches(graph, name)
+        follow_vocabulary(graph, name)
+        return replace(change, subjects_moved=follow_replacements(graph, name))
+
+
+def _compare(name: str, version: Version, old: Facts, new: Facts) -> VocabularyChange:
+    before, after = facts.live_concepts(old), facts.live_concepts(new)
+    touched = {fact[0] for fact in old ^ new} if old else set()
+    repairs = Counter(repair.what for repair in version.repairs)
+    return VocabularyChange(
+        name,
+        len(after),
+        tuple(facts.languages_of(version.facts)),
+        added=len(after - before),
+        changed=len(touched & before & after),
+        retired=len(before - after),
+        deprecated=len(facts.having(new, facts.DEPRECATED)),
+        triples=version.triples,
+        repairs={what: n for what, n in sorted(repairs.items()) if what != rdf.IMPORT_IGNORED},
+        imports=tuple(sorted({r.written for r in version.repairs if r.what == rdf.IMPORT_IGNORED})),
+    )
+
+
+def _overwritten(graph: Graph, entry: Entry, old: Facts, new: Facts) -> tuple[str, ...]:
+    """The edits made since the last load that the new version does not have."""
+    retired = facts.having(old, facts.RETIRED)
+    held = facts.without(old, retired)
+    if fingerprint(held) == entry.properties.get("fingerprint"):
+        return ()
+    loaded = facts.without(stored_source(graph, entry).facts(), retired)
+    written = held - loaded - facts.current(new)
+    deleted = (loaded - held) & new
+    edits = [(fact, "added") for fact in written] + [(fact, "deleted") for fact in deleted]
+    return tuple(f"{how} {_described(fact)}" for fact, how in sorted(edits))
+
+
+def _described(fact: Fact) -> str:
+    uri, kind, value, lang = fact
+    if kind in facts.NODES:
+        return f"the {kind.lower()} <{uri}>"
+    what = f"{kind} label" if kind in facts.LABELS else kind
+    return " ".join(filter(None, [what, value and rdf.literal(value[:80], lang), f"of <{uri}>"]))
+
+
+def _loss(change: VocabularyChange) -> str:
+    losses = []
+    before = change.concepts - change.added + change.retired
+    if 2 * change.retired > before:
+        losses.append(f"retires {change.retired:,} of the {before:,} concepts")
+    if edits := change.overwritten:
+        losses.append(f"overwrites edits made in Cypher: {listed(edits)}")
+    return f"Loading this into {change.vocabulary} {' and '.join(losses)}." if losses else ""
