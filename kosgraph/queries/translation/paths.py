@@ -1,0 +1,56 @@
+"""Weighted links between numbered things, as plain arrays: small sparse products cost far more."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kosgraph.arrays import Floats, Ints, Mask, Sparse
+
+
+class Links(NamedTuple):
+    start: Ints
+    end: Ints
+    weight: Floats
+
+    @classmethod
+    def of(cls, matrix: Sparse) -> "Links":
+        rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+        return cls(rows, matrix.indices, matrix.data)
+
+    @classmethod
+    def exact(cls, ends: Ints) -> "Links":
+        """From each position to its entry, unless that is -1."""
+        found = np.flatnonzero(ends >= 0)
+        return cls(found, ends[found], np.ones(len(found)))
+
+    @classmethod
+    def joined(cls, *parts: "Links") -> "Links":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def only(self, chosen: Mask | Ints) -> "Links":
+        return Links(self.start[chosen], self.end[chosen], self.weight[chosen])
+
+    def pairs(self) -> Ints:
+        """A number for each link that sorts by start and then by end."""
+        return self.start.astype(np.int64) << 32 | self.end
+
+    def strongest(self) -> Ints:
+        """Which link is the strongest between each start and end, in the order of `pairs`."""
+        pairs = self.pairs()
+        order = np.lexsort((-self.weight, pairs))
+        return order[np.diff(pairs[order], prepend=-1) != 0]
+
+    def distinct(self) -> "Links":
+        return self.only(self.strongest())
+
+
+def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Every place within some spans, with the number of the span that it is in."""
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    return owner, np.arange(len(owner)) + (starts - (np.cumsum(lengths) - lengths))[owner]
+
+
+def cells_of(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints]:
+    """For each cell of these rows: which of `rows` it is in, and its place in the matrix's data."""
+    starts = matrix.indptr[rows]
+    return spans(starts, matrix.indptr[rows + 1] - starts)
