@@ -23,7 +23,8 @@ RELATIONSHIPS = """
 PROPERTIES = """
     format token commits kind name revision stamp ready previous ids
     corpus id lang title text stem spelling count digest unlinked_subjects unfinished fingerprint
-    vocab uri notation deprecated retired excluded
+    vocab uri notation deprecated retired excluded triples reading prefixes
+    exactMatch closeMatch broadMatch narrowMatch relatedMatch
     space dimensions key degrees positive negative score rank
     version model size number keys vectors spans found exemplars axis
 """.split()  # noqa: SIM905

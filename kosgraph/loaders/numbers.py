@@ -14,6 +14,7 @@ from kosgraph.loaders.tables import SEPARATORS, Table, split
 _NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 # 1,234 is a thousand in London and a little over one in Berlin.
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+_STARTS_A_NUMBER = re.compile(r"\W{0,3}\d")
 _LINES_TO_RECOGNISE = 50
 
 _Row = tuple[int, list[str]]
@@ -74,13 +75,14 @@ class _Sheet:
         ]
 
     def body(self, names: int, numbers: int) -> Iterator[tuple[int, list[str], list[float]]]:
-        """The rows from the first that has a number where one belongs: those above are headings."""
-        start = next(
-            (at for at, (_, cells) in enumerate(self.rows) if _has_digits(cells, names)), None
-        )
-        if start is None:
+        """The rows below the title and the header, if there are any."""
+        full = (at for at, (_, cells) in enumerate(self.rows) if len(cells) >= names + numbers)
+        start = next(full, len(self.rows))
+        if start < len(self.rows) and not _STARTS_A_NUMBER.match(self.rows[start][1][names]):
+            start += 1
+        if start == len(self.rows):
             raise InputError(
-                f"{self.path} has no row with {names + numbers} columns that ends in a number."
+                f"{self.path} has no row of {names + numbers} cells that ends in a number."
             )
         written = [cell for _, cells in self.rows[start:] for cell in cells[names:]]
         decimal_mark = self._decimal_mark(written)
@@ -119,7 +121,3 @@ def _lines_parted_by(separator: str, top: list[str]) -> int:
 
 def _blank_cells(cells: list[str]) -> int:
     return next(at for at, cell in enumerate(cells) if cell)
-
-
-def _has_digits(cells: list[str], column: int) -> bool:
-    return len(cells) > column and re.match(r"\W{0,3}\d", cells[column]) is not None
