@@ -76,7 +76,7 @@ def test_narrowing(mint, cli):
     assert members(mint, "tin") == "df"
     assert members(mint, "tin", lang="es") == "f"
     assert members(mint, "metals:gold", where={"year": 1987}) == "ab"
-    both = ("--where", "year=1987", "--where", "Year=1988")
+    both = ("--where", "year=1987", "--where", "year=1988")
     assert cli.json("measure", "metals:gold", "tin", "--corpus", "mint", *both)["size_a"] == 3
 
 

@@ -12,6 +12,10 @@ from kosgraph.errors import InputError
 
 Formula: TypeAlias = Callable[[Any, Any, Any], Any]
 
+# As a power of the corpus's size, because a small corpus has no room for large lifts: 1.8 for
+# 60 documents, 5.6 for 100,000.
+_WEAK_LIFT = 0.15
+
 
 def overlap(a: Any, b: Any, shared: Any) -> Any:
     return shared
@@ -57,11 +61,12 @@ def dice(a: Any, b: Any, shared: Any) -> Any:
 
 
 def association(a: Any, b: Any, shared: Any, whole: float) -> Any:
-    """A coordinate of A's profile: how much likelier B is in A than anywhere, if it is.
+    """A coordinate of A's profile: the log of how much likelier B is in A than anywhere.
 
-    The root of the overlap discounts what rests on one or two atoms.
+    A weak lift counts as none, and the root of the overlap discounts what rests on few atoms.
     """
-    return np.maximum(np.log(shared * whole / (a * b)), 0) * np.sqrt(shared)
+    lift = shared * whole / (a * b)
+    return np.maximum(np.log(lift) - _WEAK_LIFT * np.log(max(whole, 1)), 0) * np.sqrt(shared)
 
 
 FORMULAS: dict[str, Formula] = {"shared": overlap} | {

@@ -73,7 +73,7 @@ def all_profiles(scope: Scope) -> Sparse:
     return scope.graph.cache.get(key, scope.version, Profiles, build).unit
 
 
-def profiles_of(scope: Scope, found: Sequence[Found]) -> Sparse:
+def profiles_of(scope: Scope, found: Sequence[Found], *, may_be_flat: bool = False) -> Sparse:
     """Like `profiles`, with a lone word standing for its stem."""
     universe = stemmed(scope)
     stem_rows = [stem_of(scope, one) for one in found]
@@ -83,8 +83,8 @@ def profiles_of(scope: Scope, found: Sequence[Found]) -> Sparse:
     ]
     unit = profiles(scope, scope.family.stacked(sets))
     for one, length in zip(found, np.diff(unit.indptr), strict=True):
-        if not length:
-            raise NotFoundError(f"{one.name!r} has no profile: it occurs everywhere alike.")
+        if not (length or may_be_flat):
+            raise NotFoundError(f"{one.name!r} has no profile: it is too common to keep any company.")
     return unit
 
 

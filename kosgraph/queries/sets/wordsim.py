@@ -42,7 +42,7 @@ def evaluate(scope: Scope, rated: Sequence[tuple[str, str, float]], by: str) -> 
         raise InputError(f"Only {len(usable)} of the pairs have both words in {scope.corpus}.")
     a, b, ratings = map(np.array, zip(*usable, strict=True))
     if by == "profile":
-        unit = profiles_of(scope, list(found.values()))
+        unit = profiles_of(scope, list(found.values()), may_be_flat=True)
         scores = unit[a].multiply(unit[b]).sum(axis=1)
     else:
         sets = scope.family.stacked([one.atoms for one in found.values()])
