@@ -138,6 +138,4 @@ def _term_profiles(scope: Scope, found: Found) -> Floats:
 
 
 def _concept_profiles(scope: Scope, found: Found, sets: Sparse) -> Floats:
-    own = profiles_of(scope, [found]).toarray()[0]
-    blocks = row_blocks(sets, "Profiling every concept")
-    return np.concatenate([profiles(scope, block) @ own for _, block in blocks])
+    return np.asarray(profiles(scope, sets) @ profiles_of(scope, [found]).toarray()[0])

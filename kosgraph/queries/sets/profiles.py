@@ -52,6 +52,11 @@ def stemmed(scope: Scope) -> Stemmed:
 
 def profiles(scope: Scope, sets: Sparse) -> Sparse:
     """The unit profile of each row of `sets`."""
+    blocks = row_blocks(sets, "Profiling")
+    return vstack([_profiles(scope, block) for _, block in blocks], format="csr")
+
+
+def _profiles(scope: Scope, sets: Sparse) -> Sparse:
     family, universe = scope.family, stemmed(scope)
     shared = family.weighted(sets) @ universe.by_atom
     shared.eliminate_zeros()
@@ -66,8 +71,7 @@ def profiles(scope: Scope, sets: Sparse) -> Sparse:
 
 def all_profiles(scope: Scope) -> Sparse:
     def build() -> Profiles:
-        blocks = row_blocks(stemmed(scope).sets, "Profiling every term")
-        return Profiles(vstack([profiles(scope, block) for _, block in blocks], format="csr"))
+        return Profiles(profiles(scope, stemmed(scope).sets))
 
     key = Key("Corpus", scope.corpus, "profiles")
     return scope.graph.cache.get(key, scope.version, Profiles, build).unit
@@ -84,7 +88,9 @@ def profiles_of(scope: Scope, found: Sequence[Found], *, may_be_flat: bool = Fal
     unit = profiles(scope, scope.family.stacked(sets))
     for one, length in zip(found, np.diff(unit.indptr), strict=True):
         if not (length or may_be_flat):
-            raise NotFoundError(f"{one.name!r} has no profile: it is too common to keep any company.")
+            raise NotFoundError(
+                f"{one.name!r} has no profile: it is too common to keep any company."
+            )
     return unit
 
 

@@ -1,0 +1,1 @@
+"""How a vocabulary fits a corpus: what it covers, what it lacks, and what it gets wrong."""

@@ -1,0 +1,144 @@
+"""Propose the broader and related links that the corpus suggests and the vocabulary lacks."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import triu
+
+from kosgraph.arrays import Floats, Ints, Sparse, columns_of, sparse, top, values_of
+from kosgraph.errors import InputError
+from kosgraph.queries.audit.usage import Named, Usage, closure
+from kosgraph.queries.sets.profiles import row_blocks
+from kosgraph.records import Record
+
+Score = Callable[[float, Floats, Floats, int], Floats]
+
+# Added to a set's size, so that two shared documents out of two do not count as certainty.
+_DOUBT = 3
+_PROPOSALS_JUDGED = 10
+_HIDDEN_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Proposal(Record):
+    """`index` is the share of the concept's documents that the other has; `reverse` the converse."""
+
+    concept: Named
+    other: Named
+    score: float
+    documents: int
+    shared: int
+    index: float
+    reverse: float
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Recovery(Record):
+    """How many hidden links come back among their concept's first ten proposals.
+
+    A link is `findable` if both of its concepts occur in the corpus. The baseline proposes the
+    most frequent concepts to all.
+    """
+
+    links: str
+    hidden: int
+    findable: int
+    recovered: int
+    recovered_by_baseline: int
+
+
+class Links(NamedTuple):
+    broader: Sparse
+    related: Sparse
+
+
+def broader_score(a: float, b: Floats, shared: Floats, whole: int) -> Floats:
+    """P_A(B) is high while P_B(A) is low, and not merely because B is everywhere."""
+    return np.where(b > a, _surprise(shared / (a + _DOUBT), b / whole), 0)
+
+
+def related_score(a: float, b: Floats, shared: Floats, whole: int) -> Floats:
+    """Each is likely given the other."""
+    forth, back = (
+        _surprise(shared / (a + _DOUBT), b / whole),
+        _surprise(shared / (b + _DOUBT), a / whole),
+    )
+    return np.sqrt(forth * back)
+
+
+SCORES: dict[str, Score] = {"broader": broader_score, "related": related_score}
+
+
+def propose(usage: Usage, kind: str, k: int) -> tuple[Proposal, ...]:
+    """The k strongest proposals, of which each concept contributes its best."""
+    links = Links(usage.thesaurus.broader, usage.thesaurus.related)
+    best: dict[tuple[int, int], float] = {}
+    for concept, others, scores in _ranked(usage, links, np.flatnonzero(usage.sizes), kind, 1):
+        for other, score in zip(others.tolist(), scores.tolist(), strict=True):
+            if kind == "broader" or (other, concept) not in best:
+                best[concept, other] = score
+    strongest = sorted(best, key=lambda pair: -best[pair])[:k]
+    return tuple(_proposal(usage, *pair, best[pair]) for pair in strongest)
+
+
+def recover_hidden(usage: Usage, seed: int) -> Iterator[Recovery]:
+    """Hide a tenth of each kind of link, and see how many the proposals bring back."""
+    stated = Links(usage.thesaurus.broader, usage.thesaurus.related)
+    if not (stated.broader.nnz or stated.related.nnz):
+        raise InputError(f"{usage.thesaurus.name} has no broader or related links to hide.")
+    generator, frequent = np.random.default_rng(abs(seed)), np.argsort(-usage.sizes, kind="stable")
+    for kind, links in stated._asdict().items():
+        cells = (links if kind == "broader" else triu(links, 1)).tocoo()
+        drawn = generator.permutation(cells.nnz)[: round(cells.nnz * _HIDDEN_SHARE)]
+        a, b = cells.row[drawn], cells.col[drawn]
+        gone = sparse(a, b, links.shape)
+        left = stated._replace(**{kind: links - (gone if kind == "broader" else gone + gone.T)})
+        findable = (usage.sizes[a] > 0) & (usage.sizes[b] > 0)
+        a, b = a[findable], b[findable]
+        ours = (others for _, others, _ in _ranked(usage, left, a, kind, _PROPOSALS_JUDGED))
+        known = _known(left, a)
+        baseline = (
+            frequent[~np.isin(frequent, columns_of(known, at))][:_PROPOSALS_JUDGED]
+            for at in range(len(a))
+        )
+        yield Recovery(kind, len(drawn), len(a), _hits(b, ours), _hits(b, baseline))
+
+
+def _surprise(share: Floats, chance: Floats | float) -> Floats:
+    return np.asarray(share * np.maximum(np.log(share / chance), 0))
+
+
+def _known(links: Links, concepts: Ints) -> Sparse:
+    """What must not be proposed: it is stated or implied already, or would contradict SKOS."""
+    line = closure(links.broader, concepts) + closure(links.broader.T.tocsr(), concepts)
+    return line + links.related[concepts]
+
+
+def _ranked(
+    usage: Usage, links: Links, concepts: Ints, kind: str, k: int
+) -> Iterator[tuple[int, Ints, Floats]]:
+    known, whole = _known(links, concepts), len(usage.snapshot.ids)
+    for start, block in row_blocks(usage.sets[concepts], f"Looking for {kind} links"):
+        overlaps = block @ usage.by_document
+        overlaps.sort_indices()
+        for at, concept in enumerate(concepts[start : start + block.shape[0]].tolist()):
+            others, shared = columns_of(overlaps, at), values_of(overlaps, at)
+            scores = SCORES[kind](usage.sizes[concept], usage.sizes[others], shared, whole)
+            scores[np.isin(others, columns_of(known, start + at))] = 0
+            best = top(scores, k)
+            best = best[scores[best] > 0]
+            yield concept, others[best], scores[best]
+
+
+def _proposal(usage: Usage, concept: int, other: int, score: float) -> Proposal:
+    own, others = usage.documents(concept), usage.documents(other)
+    both = np.intersect1d(own, others)
+    counts = len(own), len(both), len(both) / len(own), len(both) / len(others)
+    return Proposal(usage.named(concept), usage.named(other), score, *counts, usage.examples(both))
+
+
+def _hits(wanted: Ints, proposals: Iterable[Ints]) -> int:
+    return sum(target in proposed for target, proposed in zip(wanted, proposals, strict=True))
