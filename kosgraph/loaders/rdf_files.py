@@ -4,12 +4,9 @@ Oxigraph's parsers are called directly: rdflib's objects would cost five times a
 would rewrite some literals.
 """
 
-import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import lru_cache
-from urllib.parse import quote
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
@@ -19,16 +16,10 @@ from kosgraph.errors import InputError
 from kosgraph.loaders import rdf_syntax
 from kosgraph.loaders.files import FilePath, lines
 from kosgraph.ontology import rdf
-from kosgraph.ontology.rdf import Repair, Triples
+from kosgraph.ontology.rdf import BASE, Repair, Triples, usable_iri, usable_tag
 from kosgraph.progress import task
 
-# The same for every file, so that moving one does not rename its concepts.
-BASE = "file:///vocabulary"
-
 _TRIPLES_A_STEP = 20_000
-_NOT_IN_AN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`\x7f]')
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
-_TAG = re.compile(r"[a-z]{1,8}(-[a-z0-9]{1,8})*(--(ltr|rtl))?")
 _DATES = (f'"^^<{rdf.XSD}date>', f'"^^<{rdf.XSD}dateTime>')
 
 
@@ -49,6 +40,8 @@ def read_rdf(
         except (SyntaxError, ValueError) as error:
             errors.append(error)
             continue
+        if syntax == RdfFormat.JSON_LD:
+            _drop_unmapped_keys(found)
         for predicate, pairs in found.pairs.items():
             into.pairs[predicate] += pairs
         into.prefixes |= parser.prefixes
@@ -60,21 +53,14 @@ def read_rdf(
     raise InputError(f"{path} is not valid RDF. {reason}. Correct it, or fetch it again.")
 
 
-def usable_iri(written: str) -> str:
-    """An absolute IRI, with spaces and the like escaped."""
-    iri = _NOT_IN_AN_IRI.sub(lambda found: quote(found[0]), written.strip())
-    return iri if _SCHEME.match(iri) else f"{BASE}#{iri}"
-
-
-@lru_cache(maxsize=1024)
-def usable_tag(written: str) -> str:
-    """A tag in its usual case, `en-US` for `en_us`; empty if it is beyond repair."""
-    tag = written.strip().lower().replace("_", "-")
-    if not _TAG.fullmatch(tag):
-        return ""
-    language, *parts = tag.split("-")
-    cased = (p.upper() if len(p) == 2 else p.title() if len(p) == 4 else p for p in parts)
-    return tag if "-x-" in f"-{tag}" else "-".join([language, *cased])
+def _drop_unmapped_keys(found: Triples) -> None:
+    """A key that the context does not know states nothing, but the lenient parser keeps it."""
+    keys = {predicate for predicate in found.pairs if predicate.startswith(f"{BASE}#")}
+    for predicate in keys:
+        del found.pairs[predicate]
+    found.repairs = [
+        one._replace(what=rdf.KEY_SKIPPED) if one.subject in keys else one for one in found.repairs
+    ]
 
 
 class _Resources(dict[str, str]):

@@ -69,17 +69,11 @@ def version_of(source: Skos) -> Version:
     reading = json.dumps(asdict(source.reading))
     properties = {
         "digest": _digest("".join([reading, *blocks]).encode()),
-        "fingerprint": fingerprint(stated),
+        "fingerprint": facts.fingerprint(stated),
         "reading": reading,
         "prefixes": json.dumps(source.triples.prefixes),
     }
     return Version(stated, blocks, properties, count, source.triples.repairs)
-
-
-def fingerprint(stated: Facts) -> str:
-    """A sum of hashes, which needs no sorting."""
-    hashes = (blake2b("\0".join(fact).encode(), digest_size=8).digest() for fact in stated)
-    return f"{sum(map(int.from_bytes, hashes)):x}"
 
 
 def with_retired(new: Facts, old: Facts) -> Facts:

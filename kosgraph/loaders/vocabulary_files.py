@@ -6,16 +6,16 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
 
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import FilePath, plain_name
-from kosgraph.loaders.rdf_files import read_rdf, usable_iri
+from kosgraph.loaders.rdf_files import read_rdf
 from kosgraph.loaders.rdf_syntax import utf8_content
 from kosgraph.loaders.vocabulary_tables import deprecate_unnamed, read_table
 from kosgraph.ontology import rdf
 from kosgraph.ontology.blank_nodes import name_blank_nodes
-from kosgraph.ontology.rdf import OWL, RDFS, SKOS, Repair, Triples
+from kosgraph.ontology.rdf import OWL, RDFS, SKOS, Repair, Triples, usable_iri
 from kosgraph.ontology.skos import Skos, reading_of
 from kosgraph.text.languages import language_tag
 
@@ -31,18 +31,21 @@ _RDF_START = re.compile(
 _NAMING = (SKOS + "prefLabel", SKOS + "altLabel", SKOS + "hiddenLabel", RDFS + "label")
 
 
-def read_vocabulary(
-    sources: Sequence[Source],
-    *,
-    lang: str | None = None,
-    types: Sequence[str] = (),
-    labels: Sequence[str] = (),
-    contexts: Sequence[FilePath] = (),
-    encoding: str | None = None,
-) -> Skos:
+class Options(TypedDict, total=False):
+    """How files are read."""
+
+    lang: str | None  # of labels without a tag
+    type: str | Sequence[str]  # its instances are the concepts
+    label: str | Sequence[str]  # a property that names them
+    context: FilePath | Sequence[FilePath]  # a local copy of a JSON-LD context
+    encoding: str | None
+
+
+def read_vocabulary(sources: Sequence[Source], **options: Unpack[Options]) -> Skos:
     """A file named `FILE@lang` has its untagged labels in that language."""
     if not sources:
         raise InputError("Name at least one vocabulary file.")
+    lang, encoding = options.get("lang"), options.get("encoding")
     lang = lang and language_tag(lang)
     triples = Triples()
     for source in sources:
@@ -57,13 +60,14 @@ def read_vocabulary(
             read_table(path, own_lang or lang or "", encoding, triples)
         else:
             known = {name: len(triples.pairs.get(name, ())) for name in _NAMING}
-            read_rdf(path, content, triples, contexts)
+            read_rdf(path, content, triples, _several(options.get("context", ())))
             if own_lang:
                 _tag_labels(triples, known, own_lang)
         del content
     deprecate_unnamed(triples)
     name_blank_nodes(triples)
     triples.repairs += [Repair(rdf.IMPORT_IGNORED, *pair) for pair in triples.of([OWL + "imports"])]
+    types, labels = _several(options.get("type", ())), _several(options.get("label", ()))
     vocabulary = Skos(triples, reading_of(triples, lang, types, labels))
     if not vocabulary.concepts:
         raise _no_concepts(sources, triples)
@@ -75,6 +79,10 @@ def file_and_language(source: FilePath) -> tuple[Path, str]:
     if at and not Path(source).exists() and Path(name).is_file():
         return Path(name), language_tag(lang)
     return Path(source), ""
+
+
+def _several(given: FilePath | Sequence[FilePath]) -> list[str]:
+    return [os.fspath(one) for one in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def _tag_labels(triples: Triples, known: dict[str, int], lang: str) -> None:

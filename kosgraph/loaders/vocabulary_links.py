@@ -26,7 +26,7 @@ MATCH (n:Concept {vocab: row[0], uri: row[1]}) MATCH (m:Concept {vocab: row[3], 
 MERGE (n)-[:MATCHES {kind: row[2]}]->(m)
 """
 _REPLACEMENTS = f"""
-{CONCEPTS} AND n.deprecated MATCH (n)-[:REPLACED_BY]->(m:Concept) WHERE m.vocab = $vocab
+{CONCEPTS} MATCH (n)-[:REPLACED_BY]->(m:Concept) WHERE m.vocab = $vocab
 RETURN collect([n.uri, m.uri, coalesce(m.deprecated, false)])
 """
 _SUBJECTS = f"""
@@ -54,7 +54,7 @@ def draw_matches(graph: Graph, name: str) -> None:
 
 
 def follow_replacements(graph: Graph, name: str) -> int:
-    """Move documents' subjects from deprecated concepts to their successors. Returns how many."""
+    """Move documents' subjects from replaced concepts to their successors. Returns how many."""
     corpora = graph.probe().corpora_indexed_by("Vocabulary", name)
     successors = _successors(graph.read(_REPLACEMENTS, vocab=name)[0][0]) if corpora else {}
 
@@ -74,11 +74,11 @@ def follow_replacements(graph: Graph, name: str) -> int:
 
 
 def _successors(replacements: list[tuple[str, str, bool]]) -> dict[str, list[str]]:
-    """The live concepts at the ends of each deprecated concept's chains of replacements."""
+    """The live concepts at the ends of each replaced concept's chains of replacements."""
     replaced_by = defaultdict(list)
     for old, new, _ in replacements:
         replaced_by[old].append(new)
-    live = {new for _, new, deprecated in replacements if not deprecated}
+    live = {new for _, new, deprecated in replacements if not deprecated} - replaced_by.keys()
     found = {}
     for old in list(replaced_by):
         reached, frontier = {old}, {old}

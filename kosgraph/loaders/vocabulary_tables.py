@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import FilePath, lines
-from kosgraph.loaders.rdf_files import usable_iri, usable_tag
 from kosgraph.loaders.tables import SEPARATORS, Table, find_table, first_cells, split
 from kosgraph.ontology import rdf
-from kosgraph.ontology.rdf import OWL, SKOS, Repair, Triples
+from kosgraph.ontology.rdf import OWL, SKOS, Repair, Triples, usable_iri, usable_tag
 from kosgraph.ontology.table import COLUMNS, LINK_COLUMNS, restored
 
 _COLUMN = re.compile(rf"({'|'.join(COLUMNS)})(?:[_@](.+))?")

@@ -6,6 +6,7 @@ edits made in Cypher are each a difference of two sets.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from hashlib import blake2b
 from typing import TypeAlias
 
 from kosgraph.text.languages import preference
@@ -67,3 +68,9 @@ def name_of(facts: Iterable[Fact], lang: str | None = None) -> str | None:
 
 def languages_of(facts: Iterable[Fact]) -> list[str]:
     return sorted({fact[3] for fact in facts if fact[1] in LABELS} - {""})
+
+
+def fingerprint(stated: Facts) -> str:
+    """A sum of hashes, which needs no sorting."""
+    hashes = (blake2b("\0".join(fact).encode(), digest_size=8).digest() for fact in stated)
+    return f"{sum(map(int.from_bytes, hashes)):x}"

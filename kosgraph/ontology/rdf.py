@@ -4,10 +4,13 @@ A term is a bare IRI, `_:name` for a blank node, or a literal as N-Triples write
 """
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
+from urllib.parse import quote
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -33,6 +36,13 @@ PREFIXES = {
 TYPE = RDF + "type"
 TRUE = f'"true"^^<{XSD}boolean>'
 
+# The same for every file, so that moving one does not rename its concepts.
+BASE = "file:///vocabulary"
+
+_NOT_IN_AN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`\x7f]')
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+_TAG = re.compile(r"[a-z]{1,8}(-[a-z0-9]{1,8})*(--(ltr|rtl))?")
+
 Triple: TypeAlias = tuple[str, str, str]
 Pair: TypeAlias = tuple[str, str]
 
@@ -50,6 +60,7 @@ TAG_DROPPED = "invalid language tags dropped"
 IRI_ESCAPED = "IRIs with characters escaped"
 DATE_KEPT = "invalid dates kept as written"
 IMPORT_IGNORED = "owl:imports not fetched"
+KEY_SKIPPED = "JSON keys that the context lacks, skipped"
 ROW_SKIPPED = "rows without a URI skipped"
 ROW_UNNAMED = "rows without a label, taken as deprecated"
 
@@ -96,6 +107,23 @@ def text_and_language(term: str) -> Pair:
     end = term.rindex('"') + 1
     text = json.loads(term[:end], strict=False) if "\\" in term else term[1 : end - 1]
     return text, term[end + 1 :] if term[end : end + 1] == "@" else ""
+
+
+def usable_iri(written: str) -> str:
+    """An absolute IRI, with spaces and the like escaped."""
+    iri = _NOT_IN_AN_IRI.sub(lambda found: quote(found[0]), written.strip())
+    return iri if _SCHEME.match(iri) else f"{BASE}#{iri}"
+
+
+@lru_cache(maxsize=1024)
+def usable_tag(written: str) -> str:
+    """A tag in its usual case, `en-US` for `en_us`; empty if it is beyond repair."""
+    tag = written.strip().lower().replace("_", "-")
+    if not _TAG.fullmatch(tag):
+        return ""
+    language, *parts = tag.split("-")
+    cased = (p.upper() if len(p) == 2 else p.title() if len(p) == 4 else p for p in parts)
+    return tag if "-x-" in f"-{tag}" else "-".join([language, *cased])
 
 
 def local_name(iri: str) -> str:

@@ -109,7 +109,15 @@ class Skos:
     def deprecated(self) -> set[str]:
         flags = self.triples.of([OWL + "deprecated"])
         flagged = {subject for subject, value in flags if _is_true(value)}
-        return flagged | self.instances(OWL + "DeprecatedClass")
+        # A file may say no more of a concept that it dropped than what replaces it.
+        replaced = {old for old, _ in self.triples.of([DCT + "isReplacedBy"])}
+        replaced.update(old for _, old in self.triples.of([DCT + "replaces"]) if rdf.is_iri(old))
+        if replaced := replaced - flagged - self._typed - self.implied:
+            replaced -= {subject for subject, _ in self.triples.of([SKOS + "prefLabel"])}
+            declared = self.instances(SKOS + "Concept") | self.classes
+            pairs = [*self.triples.of([DCT + "isReplacedBy", DCT + "replaces"])]
+            replaced &= {end for pair in pairs if not declared.isdisjoint(pair) for end in pair}
+        return flagged | replaced | self.instances(OWL + "DeprecatedClass")
 
     @cached_property
     def implied(self) -> set[str]:
@@ -122,7 +130,7 @@ class Skos:
     def classes(self) -> set[str]:
         """The named classes, unless they only serve to describe a SKOS vocabulary."""
         named = self.instances(OWL + "Class", RDFS + "Class", OWL + "DeprecatedClass")
-        named.update(subject for subject, _ in self.triples.of([RDFS + "subClassOf"]))
+        named |= {subject for subject, _ in self.triples.of([RDFS + "subClassOf"])} - self._typed
         named -= {OWL + "Thing", OWL + "Nothing"}
         named -= set(self.kinds_of(SKOS + "Concept", SKOS + "ConceptScheme", SKOS + "Collection"))
         named = set(filter(rdf.is_iri, named))
@@ -140,8 +148,7 @@ class Skos:
             undeclared &= self.triples.subjects()
         in_schemes = {subject for subject, _ in self.pairs("inScheme", *facts.MAPPINGS)}
         named = {subject for subject, _ in self.triples.of([SKOS + "prefLabel"])}
-        untyped = (in_schemes & named) | self.deprecated
-        untyped -= {subject for subject, _ in self.triples.of([rdf.TYPE])}
+        untyped = ((in_schemes & named) | self.deprecated) - self._typed
         found = declared | ((undeclared | untyped) - self.schemes - self.collections)
         return set(filter(rdf.is_iri, found))
 
@@ -188,7 +195,7 @@ class Skos:
             seen.update(predicates)
             for predicate in predicates:
                 for subject, value in self.triples.of([predicate]):
-                    for form in (value,) if value[0] == '"' else self._forms.get(value, ()):
+                    for form in (value,) if value[0] == '"' else self.forms.get(value, ()):
                         text, lang = rdf.text_and_language(form)
                         yield (subject, predicate, value), (subject, kind, text, lang)
 
@@ -210,13 +217,17 @@ class Skos:
         yield from read("definition", RDFS + "comment")
 
     @cached_property
-    def _forms(self) -> dict[str, list[str]]:
+    def forms(self) -> dict[str, list[str]]:
         """The texts of SKOS-XL labels, and of notes that are resources."""
         forms = defaultdict(list)
         for subject, value in self.triples.of([SKOSXL + "literalForm", RDF + "value"]):
             if rdf.is_literal(value):
                 forms[subject].append(value)
         return forms
+
+    @cached_property
+    def _typed(self) -> set[str]:
+        return {subject for subject, _ in self.triples.of([rdf.TYPE])}
 
     def _statements(self, name: str) -> Iterator[Triple]:
         return ((s, p, o) for p in self.kinds_of(name) for s, o in self.triples.of([p]))
@@ -230,6 +241,8 @@ class Skos:
                 if kind == facts.RELATED and end < start:
                     start, end = end, start
                 fits = start in self.concepts or (kind in _TARGETS and start in nodes)
+                if kind == facts.REPLACED_BY and inverse:
+                    fits = fits and start in self.deprecated  # "replaces" may mean "in part"
                 if fits and nodes.get(end) == target and start != end:
                     yield triple, (start, kind, end, "")
 

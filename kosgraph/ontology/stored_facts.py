@@ -30,8 +30,8 @@ RETURN collect([
     properties(n),
     [(t:Label)-[:NAMES]->(n) WHERE t.text >= '' | [t.kind, t.text, t.lang]],
     [(t:Note)-[:DESCRIBES]->(n) WHERE t.text >= '' | [t.kind, t.text, t.lang]],
-    [(n)-[e:{"|".join(facts.LINKS)}|MATCHES]->(other)
-        WHERE other.uri >= '' AND (other.vocab = $vocab OR e:MATCHES) | [type(e), other.uri, e.kind]]
+    [(n)-[e:{"|".join(facts.LINKS)}|MATCHES]->(m)
+        WHERE m.uri >= '' AND (m.vocab = $vocab OR e:MATCHES) | [type(e), m.uri, e.kind]]
 ])
 """
 _SOURCE = f"MATCH {ENTRY}<-[:KEPT_BY]-(s:Statements) RETURN s.triples"

@@ -2,20 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from itertools import islice
+from typing import TYPE_CHECKING, Unpack
 
-from kosgraph.graph.catalog import check_name
+from kosgraph.errors import require_positive
+from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
+from kosgraph.ontology import facts
+from kosgraph.ontology.browser import Browser, browser
+from kosgraph.ontology.edits import with_edits
 from kosgraph.ontology.stored import thesaurus
-from kosgraph.records import Record, Results
+from kosgraph.ontology.stored_facts import CONCEPTS, FROM_URIS, stored_facts, stored_source
+from kosgraph.ontology.views import ConceptDetails, FoundConcepts, Similarity, Tree
+from kosgraph.records import Block, Record, Results
 from kosgraph.service.api.handle import Handle, require_confirmation, several
+from kosgraph.text.languages import language_tag
 
 if TYPE_CHECKING:
+    import rdflib
+
+    from kosgraph.loaders.exclusions import Exclusion
     from kosgraph.loaders.files import FilePath
-    from kosgraph.loaders.vocabulary_files import Source
+    from kosgraph.loaders.vocabulary_files import Options, Source
+    from kosgraph.ontology.checks import CheckReport
+    from kosgraph.ontology.diff import VocabularyDiff
+    from kosgraph.ontology.skos import Skos
+    from kosgraph.service.api.vocabulary_files import Edition
     from kosgraph.service.api.vocabulary_loading import VocabularyChange
+
+_SIZE = f"{CONCEPTS} RETURN count(n)"
+_DOCUMENTS = f"""
+{FROM_URIS} MATCH (n)-[:MENTIONED_IN|ABOUT]-(d) WITH uri, count(DISTINCT d) AS documents
+RETURN collect([uri, documents])
+"""
+
+
+@dataclass(frozen=True)
+class VocabularyExport(Record):
+    vocabulary: str
+    file: str
+    triples: int
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"Wrote the vocabulary {self.vocabulary} to {self.file}."
+
+
+@dataclass(frozen=True)
+class VocabularyDropped(Record):
+    vocabulary: str
+    removed: int
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"Dropped the vocabulary {self.vocabulary}."
 
 
 @dataclass(frozen=True)
@@ -32,68 +72,159 @@ class VocabularySummary(Record):
 
 def list_vocabularies(graph: Graph) -> Results[VocabularySummary]:
     catalog = graph.probe()
-    found = (thesaurus(graph, catalog, entry.name) for entry in catalog.all("Vocabulary"))
-    return Results(
-        tuple(
-            VocabularySummary(
-                one.name,
-                int((~one.deprecated).sum()),
-                int(one.deprecated.sum()),
-                len(one.labels.text),
-                tuple(sorted(set(one.labels.lang) - {""})),
-                tuple(catalog.corpora_indexed_by("Vocabulary", one.name)),
-            )
-            for one in found
-        )
+    return Results(tuple(_summary(graph, catalog, one.name) for one in catalog.all("Vocabulary")))
+
+
+def _summary(graph: Graph, catalog: Catalog, name: str) -> VocabularySummary:
+    held = thesaurus(graph, catalog, name)
+    deprecated = int(held.deprecated.sum())
+    return VocabularySummary(
+        name,
+        len(held) - deprecated,
+        deprecated,
+        len(held.labels.text),
+        tuple(sorted(set(held.labels.lang) - {""})),
+        tuple(catalog.corpora_indexed_by("Vocabulary", name)),
     )
 
 
 class Vocabulary(Handle):
+    """Wherever a concept is asked for, its URI, a label or its notation will do."""
+
     kind = "Vocabulary"
 
     def load(
         self,
         *sources: Source,
-        lang: str | None = None,
-        type: str | Sequence[str] = (),
-        label: str | Sequence[str] = (),
-        context: FilePath | Sequence[FilePath] = (),
-        encoding: str | None = None,
         dry_run: bool = False,
         confirm: bool = False,
+        **options: Unpack[Options],
     ) -> VocabularyChange:
         """Load files or rdflib graphs as this vocabulary, or as its new version.
 
         `lang` is for labels without a tag, and `FILE@lang` says so for one file. `type` names the
-        type whose instances are the concepts, `label` a property that names them, and `context`
-        a local copy of a JSON-LD context.
+        type whose instances are the concepts, `label` a property that names them, `context` a
+        local copy of a JSON-LD context, and `encoding` that of files which are not Unicode.
         """
         from kosgraph.loaders.vocabulary import version_of
         from kosgraph.loaders.vocabulary_files import read_vocabulary
         from kosgraph.service.api.vocabulary_loading import load_version
 
         check_name("Vocabulary", self.name)
-        version = version_of(
-            read_vocabulary(
-                sources,
-                lang=lang,
-                types=several(type),
-                labels=several(label),
-                contexts=context if isinstance(context, list | tuple) else [context],
-                encoding=encoding,
-            )
-        )
+        version = version_of(read_vocabulary(sources, **options))
         return load_version(self._graph, self.name, version, dry_run=dry_run, confirm=confirm)
 
-    def drop(self, *, confirm: bool = False) -> VocabularyChange:
+    def summary(self) -> VocabularySummary:
+        return _summary(self._graph, self._graph.probe(), self.name)
+
+    def show(self, concept: str, *, lang: str | None = None) -> ConceptDetails:
+        return self._browser().show(concept, lang and language_tag(lang))
+
+    def find(
+        self, query: str, *, lang: str | None = None, k: int = 10, deprecated: bool = False
+    ) -> FoundConcepts:
+        """Labels of every language match. `lang` is the one to show, and it wins ties."""
+        return self.find_all([query], lang=lang, k=k, deprecated=deprecated)[0]
+
+    def find_all(
+        self,
+        queries: Iterable[str],
+        *,
+        lang: str | None = None,
+        k: int = 10,
+        deprecated: bool = False,
+    ) -> list[FoundConcepts]:
+        require_positive(k=k)
+        find, lang = self._browser().find, lang and language_tag(lang)
+        found = (find(query, lang, deprecated) for query in several(queries))
+        return [FoundConcepts(tuple(islice(concepts, k))) for concepts in found]
+
+    def tree(self, concept: str | None = None, *, depth: int = 2, lang: str | None = None) -> Tree:
+        """`depth` levels of the hierarchy: from its top concepts, or from a concept's children."""
+        require_positive(depth=depth)
+        return Tree(tuple(self._browser().tree(concept, depth, lang and language_tag(lang))))
+
+    def similarity(self, a: str, b: str, *, lang: str | None = None) -> Similarity:
+        return self._browser().similarity(a, b, lang and language_tag(lang))
+
+    def check(self, *, lang: str | None = None, output: FilePath | None = None) -> CheckReport:
+        """Check the triples that an export would have. `output` gets every finding as CSV."""
+        from kosgraph.service.api.vocabulary_files import checked
+
+        return checked(self._source(), lang and language_tag(lang), output)
+
+    def diff(
+        self, new: Edition, *, output: FilePath | None = None, **options: Unpack[Options]
+    ) -> VocabularyDiff:
+        """How a file, an rdflib graph or another `Vocabulary` differs from this one."""
+        from kosgraph.service.api.vocabulary_files import diff_vocabularies
+
+        return diff_vocabularies(self, new, output=output, **options)
+
+    def export(self, file: FilePath) -> VocabularyExport:
+        """Write Turtle, RDF/XML, N-Triples, JSON-LD or CSV, as the file's ending says."""
+        from kosgraph.loaders.vocabulary_export import check_ending, export_vocabulary
+
+        check_ending(file)
+        return VocabularyExport(self.name, str(file), export_vocabulary(self._source(), file))
+
+    def to_rdflib(self) -> rdflib.Graph:
+        from kosgraph.loaders.vocabulary_export import as_rdflib
+
+        return as_rdflib(self._source().triples)
+
+    def exclude(
+        self, *labels: str, lang: str | None = None, concept: str | None = None, undo: bool = False
+    ) -> Results[Exclusion]:
+        """Keep labels from matching text, or with `undo` let them again. Returns all exclusions."""
+        from kosgraph.loaders.exclusions import exclusions, mark_labels
+        from kosgraph.service.api.indexing import follow_vocabulary
+
+        graph, lang = self._graph, lang and language_tag(lang)
+        if labels:
+            with graph.lock("Vocabulary", self.name) as catalog:
+                held = thesaurus(graph, catalog, self.name)
+                mark_labels(graph, held, labels, lang=lang, concept=concept, excluded=not undo)
+                follow_vocabulary(graph, self.name)
+        return Results(exclusions(thesaurus(graph, graph.probe(), self.name)))
+
+    def drop(self, *, confirm: bool = False) -> VocabularyDropped:
+        """Delete it. Documents' subjects wait for a vocabulary that has them again."""
         from kosgraph.loaders.vocabulary_removal import drop_vocabulary
         from kosgraph.service.api.indexing import forget_vocabulary
-        from kosgraph.service.api.vocabulary_loading import VocabularyChange
 
         with self._graph.lock("Vocabulary", self.name) as catalog:
             if ("Vocabulary", self.name) not in catalog.entries:
                 catalog.get("Vocabulary", self.name)
-            require_confirmation(confirm, f"This deletes the vocabulary {self.name}.")
+            count = self._graph.read(_SIZE, vocab=self.name)[0][0]
+            require_confirmation(confirm, self._loss(catalog, count))
             forget_vocabulary(self._graph, self.name)
             drop_vocabulary(self._graph, self.name)
-        return VocabularyChange(self.name, 0)
+        return VocabularyDropped(self.name, count)
+
+    def _loss(self, catalog: Catalog, count: int) -> str:
+        corpora = ", ".join(catalog.corpora_indexed_by("Vocabulary", self.name))
+        mentions = f", and their mentions in {corpora}" if corpora else ""
+        return f"This deletes the vocabulary {self.name} and its {count:,} concepts{mentions}."
+
+    def _browser(self) -> Browser:
+        return browser(self._graph, thesaurus(self._graph, self._graph.probe(), self.name))
+
+    # A long read is no snapshot in Neo4j, so these two wait for a load and hold off the next.
+    def _facts(self) -> facts.Facts:
+        with self._graph.lock("Vocabulary", self.name) as catalog:
+            catalog.get("Vocabulary", self.name)
+            return facts.current(stored_facts(self._graph, self.name))
+
+    def _source(self) -> Skos:
+        """The triples of the last load, with the edits made in Cypher since."""
+        with self._graph.lock("Vocabulary", self.name) as catalog:
+            entry = catalog.get("Vocabulary", self.name)
+            stored = stored_facts(self._graph, self.name)
+            if facts.fingerprint(facts.current(stored)) != entry.properties.get("fingerprint"):
+                return with_edits(stored_source(self._graph, entry), stored)
+            del stored
+            return stored_source(self._graph, entry)
+
+    def _documents(self, uris: list[str]) -> dict[str, int]:
+        return dict(self._graph.read(_DOCUMENTS, vocab=self.name, uris=uris)[0][0])

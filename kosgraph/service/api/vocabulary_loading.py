@@ -10,7 +10,6 @@ from kosgraph.graph.connection import Graph
 from kosgraph.loaders.vocabulary import (
     Version,
     create_vocabulary,
-    fingerprint,
     update_vocabulary,
     with_retired,
 )
@@ -119,7 +118,7 @@ def _overwritten(graph: Graph, entry: Entry, old: Facts, new: Facts) -> tuple[st
     """The edits made since the last load that the new version does not have."""
     retired = facts.having(old, facts.RETIRED)
     held = facts.without(old, retired)
-    if fingerprint(held) == entry.properties.get("fingerprint"):
+    if facts.fingerprint(held) == entry.properties.get("fingerprint"):
         return ()
     loaded = facts.without(stored_source(graph, entry).facts(), retired)
     written = held - loaded - facts.current(new)

@@ -1,6 +1,8 @@
 """`kosgraph vocab`."""
 
-from typing import Any
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
@@ -8,10 +10,50 @@ from kosgraph.records import Record
 from kosgraph.service.cli.common import (
     confirmed,
     connection,
+    emit,
     encoding_option,
+    k_option,
     prints_result,
     yes_option,
 )
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_ENDINGS = {
+    ".ttl",
+    ".rdf",
+    ".owl",
+    ".xml",
+    ".nt",
+    ".nq",
+    ".trig",
+    ".jsonld",
+    ".json",
+    ".csv",
+    ".tsv",
+}
+
+_shown_in = click.option("--lang", help="The language to show labels in.")
+_output = click.option("-o", "--output", metavar="FILE", help="Write all of them as CSV.")
+_READING = (
+    click.option("--lang", help="The language of untagged labels. FILE@LANG is for one file."),
+    click.option("--type", multiple=True, metavar="IRI", help="The type that the concepts have."),
+    click.option("--label", multiple=True, metavar="IRI", help="A property that names them."),
+    click.option("--context", multiple=True, metavar="FILE", help="A copy of a JSON-LD context."),
+    encoding_option,
+)
+
+
+def _reading(command: F) -> F:
+    for option in reversed(_READING):
+        command = option(command)
+    return command
+
+
+def _is_file(argument: str) -> bool:
+    """A missing file is reported as one, without starting a database to look for the name."""
+    path = Path(argument.rpartition("@")[0] or argument)
+    return "/" in argument or path.is_file() or not _ENDINGS.isdisjoint(path.suffixes)
 
 
 @click.group()
@@ -22,18 +64,16 @@ def vocab() -> None:
 @vocab.command()
 @click.argument("name")
 @click.argument("files", nargs=-1, required=True)
-@click.option(
-    "--lang", help="The language of labels without a tag. FILE@LANG sets it for one file."
-)
-@click.option("--type", multiple=True, metavar="IRI", help="The type that the concepts have.")
-@click.option("--label", multiple=True, metavar="IRI", help="A property that names the concepts.")
-@click.option("--context", multiple=True, metavar="FILE", help="A copy of a JSON-LD context.")
-@encoding_option
+@_reading
 @click.option("--dry-run", is_flag=True, help="Only report what would change.")
 @yes_option
 @prints_result
 def load(name: str, files: tuple[str, ...], yes: bool, **options: Any) -> Record:
-    """Load files as one vocabulary, or as its new version."""
+    """Load files as one vocabulary, or as its new version.
+
+    Reads SKOS, OWL and RDFS in Turtle, RDF/XML, N-Triples, N-Quads, TriG or JSON-LD, and Annif's
+    CSV and TSV, compressed or not.
+    """
     target = connection().vocabulary(name)
     return confirmed(lambda confirm: target.load(*files, confirm=confirm, **options), yes)
 
@@ -43,6 +83,108 @@ def load(name: str, files: tuple[str, ...], yes: bool, **options: Any) -> Record
 def list_() -> Record:
     """List the vocabularies."""
     return connection().vocabularies()
+
+
+@vocab.command()
+@click.argument("name")
+@click.argument("concept", required=False)
+@_shown_in
+@prints_result
+def show(name: str, concept: str | None, lang: str | None) -> Record:
+    """Show a vocabulary in figures, or the concept with a URI, label or notation."""
+    target = connection().vocabulary(name)
+    return target.summary() if concept is None else target.show(concept, lang=lang)
+
+
+@vocab.command()
+@click.argument("name")
+@click.argument("text")
+@_shown_in
+@k_option
+@click.option("--deprecated", is_flag=True, help="Find deprecated concepts too.")
+@prints_result
+def find(name: str, text: str, **options: Any) -> Record:
+    """Find concepts in any language, by prefix, and despite accents and typos."""
+    return connection().vocabulary(name).find(text, **options)
+
+
+@vocab.command()
+@click.argument("name")
+@click.argument("concept", required=False)
+@click.option(
+    "--depth", type=click.IntRange(min=1), default=2, show_default=True, help="How many levels."
+)
+@_shown_in
+@prints_result
+def tree(name: str, concept: str | None, **options: Any) -> Record:
+    """Show the hierarchy from its top, or under a concept."""
+    return connection().vocabulary(name).tree(concept, **options)
+
+
+@vocab.command()
+@click.argument("name")
+@click.argument("a")
+@click.argument("b")
+@_shown_in
+@prints_result
+def similarity(name: str, a: str, b: str, lang: str | None) -> Record:
+    """Measure how close two concepts are in the hierarchy."""
+    return connection().vocabulary(name).similarity(a, b, lang=lang)
+
+
+@vocab.command()
+@click.argument("sources", nargs=-1, required=True, metavar="FILE...|NAME")
+@_reading
+@_output
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def check(sources: tuple[str, ...], as_json: bool, output: str | None, **options: Any) -> None:
+    """Find faults in files or in a loaded vocabulary. Exits with 1 if there are errors."""
+    if len(sources) == 1 and not _is_file(sources[0]):
+        report = connection().vocabulary(sources[0]).check(lang=options["lang"], output=output)
+    else:
+        from kosgraph.service.api.vocabulary_files import check_vocabulary
+
+        report = check_vocabulary(*sources, output=output, **options)
+    emit(report, as_json=as_json)
+    if report.errors:
+        click.get_current_context().exit(1)
+
+
+@vocab.command()
+@click.argument("old")
+@click.argument("new")
+@_reading
+@_output
+@prints_result
+def diff(old: str, new: str, **options: Any) -> Record:
+    """List the changes between two versions, each a file or a loaded vocabulary."""
+    from kosgraph.service.api.vocabulary_files import diff_vocabularies
+
+    before, after = (one if _is_file(one) else connection().vocabulary(one) for one in (old, new))
+    return diff_vocabularies(before, after, **options)
+
+
+@vocab.command()
+@click.argument("name")
+@click.option(
+    "-o", "--output", required=True, metavar="FILE", help="A .ttl, .rdf, .nt, .jsonld or .csv file."
+)
+@prints_result
+def export(name: str, output: str) -> Record:
+    """Write a vocabulary to a file, with the edits made in Cypher."""
+    return connection().vocabulary(name).export(output)
+
+
+@vocab.command()
+@click.argument("name")
+@click.argument("labels", nargs=-1)
+@click.option("--lang", help="Only the labels in this language.")
+@click.option("--concept", help="Only the labels of this concept.")
+@click.option("--undo", is_flag=True, help="Let them match again.")
+@prints_result
+def exclude(name: str, labels: tuple[str, ...], **options: Any) -> Record:
+    """Keep labels from matching text, and list those that are excluded."""
+    return connection().vocabulary(name).exclude(*labels, **options)
 
 
 @vocab.command()
