@@ -1,11 +1,108 @@
-"""Keep a corpus's vectors and NEAR edges in step with its documents, vocabularies and spaces."""
+"""Keep EXEMPLAR edges, encodings and NEAR edges in step with what they are derived from."""
 
 from collections.abc import Sequence
 
+from kosgraph.graph.cache import digest
+from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.documents import document_ids, missing_ids
+from kosgraph.graph.snapshots import changed_since
+from kosgraph.loaders import space_edges
+from kosgraph.ontology.stored import thesauri_of, thesaurus
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.progress import task
+from kosgraph.queries.angles import exemplars
+from kosgraph.queries.angles.coordinates import near_concepts
+from kosgraph.queries.angles.documents import encode_corpus, vectors_of_documents
+from kosgraph.queries.angles.spaces import ModelSpace, VectorSpace, open_space
 
 
-def index_spaces(graph: Graph, corpus: str, more: Sequence[str] = ()) -> None:
-    """Called under the corpus's lock after every change; `more` names spaces to index by too."""
-    if more:
-        raise NotImplementedError
+def index_spaces(
+    graph: Graph, corpus: str, more: Sequence[str] = (), *, everything: bool = False
+) -> None:
+    """Called under the corpus's lock after every change; `more` names spaces to index by too.
+
+    An INDEXED_BY edge holds the fingerprint of the space and its exemplars, and the corpus's
+    revision, as of the last complete run. So only what changed since then is looked at.
+    """
+    catalog = graph.probe()
+    entry = catalog.get("Corpus", corpus)
+    links = {link.name: link.properties for link in entry.links if link.kind == "Space"}
+    fingerprints, behind = {}, False
+    for name in sorted({*more, *filter(lambda name: catalog.find("Space", name), links)}):
+        space, link = open_space(graph, catalog, name), links.get(name, {})
+        frames = [
+            (one, exemplars.exemplars(graph, catalog, space, one))
+            for one in thesauri_of(graph, catalog, corpus)
+        ]
+        fingerprints[name] = digest(
+            space.version, space.language, [(one.name, own.fingerprint) for one, own in frames]
+        )
+        changed = None
+        if link.get("fingerprint") == fingerprints[name] and not everything:
+            if link["stamp"] == entry.stamp:
+                continue
+            changed = changed_since(graph, catalog, corpus, link["revision"], link["stamp"])
+        if changed is None:
+            space_edges.start_indexing(graph, corpus, name)
+            ids = document_ids(graph, corpus)
+        else:
+            ids = sorted(changed.difference(missing_ids(graph, corpus, list(changed))))
+        if isinstance(space, ModelSpace):
+            encode_corpus(graph, space, corpus, ids)
+        if frames:
+            _link_near(graph, corpus, space, frames, ids)
+        behind = True
+    if behind:
+        space_edges.finish_indexing(graph, corpus, fingerprints)
+
+
+def follow_space(graph: Graph, space: str) -> None:
+    """Bring the exemplars and every corpus that a space indexes up to its present state."""
+    renew_exemplars(graph, space=space)
+    for corpus in graph.probe().corpora_indexed_by("Space", space):
+        with graph.lock("Corpus", corpus) as catalog:
+            if catalog.find("Corpus", corpus):
+                index_spaces(graph, corpus)
+
+
+def renew_exemplars(
+    graph: Graph, *, space: str | None = None, vocabulary: str | None = None
+) -> None:
+    """Write the EXEMPLAR edges that are out of date: all, or one space's, or one vocabulary's."""
+    for name in [space] if space else [entry.name for entry in graph.probe().all("Space")]:
+        with graph.lock("Space", name) as catalog:
+            for entry in catalog.all("Vocabulary") if catalog.find("Space", name) else ():
+                if vocabulary in (None, entry.name):
+                    concepts = thesaurus(graph, catalog, entry.name)
+                    _write_exemplars(graph, catalog, open_space(graph, catalog, name), concepts)
+
+
+def _write_exemplars(
+    graph: Graph, catalog: Catalog, space: VectorSpace, concepts: Thesaurus
+) -> None:
+    if exemplars.edges_are_current(catalog, space, concepts):
+        return
+    stored = exemplars.stored_choices(graph, space.name, concepts.name)
+    wanted = exemplars.renewed_choices(stored, space, concepts)
+    changes: dict[str, str | None] = dict.fromkeys(stored.keys() - wanted.keys())
+    changes |= {uri: choice.key for uri, choice in wanted.items() if stored.get(uri) != choice}
+    if changes:
+        space_edges.mark_exemplars(graph, space.name, concepts.name, None)
+        space_edges.write_found_exemplars(graph, space.name, concepts.name, changes)
+    edition = exemplars.edition(catalog, space, concepts)
+    space_edges.mark_exemplars(graph, space.name, concepts.name, edition)
+
+
+def _link_near(
+    graph: Graph,
+    corpus: str,
+    space: VectorSpace,
+    frames: Sequence[tuple[Thesaurus, exemplars.Exemplars]],
+    ids: Sequence[str],
+) -> None:
+    with task(f"Indexing {corpus} by {space.name}", len(ids)) as advance:
+        for some, vectors in vectors_of_documents(space, corpus, ids):
+            near = dict(zip(some, near_concepts(vectors, frames), strict=True))
+            space_edges.write_near(graph, corpus, space.name, near)
+            advance(len(some))

@@ -1,0 +1,88 @@
+"""Write a space, or remove it. The caller holds the space's lock."""
+
+import uuid
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from kosgraph.errors import DatabaseError
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.vectors import add_block
+from kosgraph.loaders.vector_files import Block
+
+_BLOCKS_A_TRANSACTION = 20
+_EDGES_A_TRANSACTION = 20_000
+
+_SPACE = "MATCH (s:KosgraphEntry {kind: 'Space', name: $space})"
+_DELETE_OTHER_BLOCKS = f"""
+{_SPACE} MATCH (s)<-[:IN_SPACE]-(b:VectorBlock) WHERE NOT (s.ready AND b.version = s.version)
+WITH b LIMIT $limit DETACH DELETE b RETURN count(*)
+"""
+_DELETE_EXEMPLARS = f"""
+{_SPACE} MATCH (s)<-[e:EXEMPLAR]-() WITH e LIMIT $limit DELETE e RETURN count(*)
+"""
+
+
+def write_vectors(
+    graph: Graph, catalog: Catalog, name: str, blocks: Iterable[Block], lang: str | None
+) -> None:
+    """Nobody sees the new vectors until the last is in. If one is bad, the space stays as it was."""
+    version, size, dimensions = uuid.uuid4().hex, 0, 0
+    _prepare(graph, catalog, name)
+    try:
+        # Neo4j stores one block while the next is parsed.
+        with ThreadPoolExecutor(1) as writer:
+            writing: Future[None] = writer.submit(lambda: None)
+            for keys, vectors in blocks:
+                writing.result()
+                place = {"space": name, "version": version, "number": size}
+                work = partial(add_block, **place, keys=keys, vectors=vectors)
+                writing = writer.submit(graph.write, work)
+                size, dimensions = size + len(keys), vectors.shape[1]
+            writing.result()
+    except BaseException:
+        with suppress(DatabaseError):  # then the next load clears up
+            if catalog.find("Space", name):
+                _delete_other_blocks(graph, name)
+            else:
+                drop_space(graph, name)
+        raise
+    content = {"lang": lang, "model": None, "size": size, "dimensions": dimensions}
+    _publish(graph, name, content | {"version": version})
+
+
+def write_model(
+    graph: Graph, catalog: Catalog, name: str, model: str, dimensions: int, version: str
+) -> None:
+    _prepare(graph, catalog, name)
+    content = {"lang": None, "model": model, "size": None, "dimensions": dimensions}
+    _publish(graph, name, content | {"version": version})
+
+
+def drop_space(graph: Graph, name: str) -> None:
+    """Hide the space at once, then delete it in batches. Corpora and axes have let go of it."""
+    graph.write(lambda tx: tx.touch("Space", name, {"ready": False}))
+    _delete_other_blocks(graph, name)
+    sum(graph.write_until_done(_DELETE_EXEMPLARS, space=name, limit=_EDGES_A_TRANSACTION))
+    graph.write(lambda tx: tx.delete_entry("Space", name))
+    graph.cache.forget("Space", name)
+
+
+def _prepare(graph: Graph, catalog: Catalog, name: str) -> None:
+    if catalog.find("Space", name):
+        return
+    if ("Space", name) in catalog.entries:
+        drop_space(graph, name)  # a load or a drop that was cut off
+    graph.write(lambda tx: tx.create_entry("Space", name, ready=False))
+
+
+def _publish(graph: Graph, name: str, properties: Mapping[str, Any]) -> None:
+    graph.write(lambda tx: tx.touch("Space", name, {**properties, "ready": True}))
+    _delete_other_blocks(graph, name)
+
+
+def _delete_other_blocks(graph: Graph, name: str) -> None:
+    sum(graph.write_until_done(_DELETE_OTHER_BLOCKS, space=name, limit=_BLOCKS_A_TRANSACTION))

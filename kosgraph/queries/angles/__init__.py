@@ -1,0 +1,1 @@
+"""Vector spaces, indexed by angles to the exemplars of concepts (Kausch)."""

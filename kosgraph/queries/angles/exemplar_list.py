@@ -1,0 +1,73 @@
+"""A vocabulary's exemplars in a space, as a curator wants to see them."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kosgraph.exports import write_csv
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.connection import Graph
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.queries.angles.exemplars import Choice, choices, exemplars
+from kosgraph.queries.angles.spaces import VectorSpace, WordSpace
+from kosgraph.records import Block, Record, Results, table_of
+
+_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Exemplar(Record):
+    uri: str
+    label: str
+    key: str | None
+    pinned: bool
+
+
+@dataclass(frozen=True)
+class ExemplarList(Results[Exemplar]):
+    """`results` has the live concepts with an exemplar, and `missing` the others.
+
+    A missing one has a key if that was chosen but has no vector.
+    """
+
+    space: str
+    vocab: str
+    missing: tuple[Exemplar, ...]
+
+    def blocks(self) -> Iterable[Block]:
+        pinned = [one for one in self if one.pinned]
+        yield (
+            f"{len(self):,} of the {len(self) + len(self.missing):,} concepts of {self.vocab} "
+            f"have an exemplar in {self.space}; {len(pinned):,} pinned."
+        )
+        yield table_of(pinned[:_SHOWN], "label", "key", "uri")
+        if self.missing:
+            more = f" (the first {_SHOWN}; --csv has all)" if len(self.missing) > _SHOWN else ""
+            yield f"Without an exemplar{more}:"
+            yield table_of(self.missing[:_SHOWN], "label", "uri")
+
+    def to_csv(self, path: str | os.PathLike[str]) -> None:
+        """A table whose `exemplar` column a curator fills in for `pin`. The missing come first."""
+        rows = (
+            (one.uri, one.label, *(("", one.key) if one.pinned else (one.key, "")))
+            for one in (*self.missing, *self)
+        )
+        write_csv(path, ("uri", "label", "found", "exemplar"), rows)
+
+
+def list_exemplars(
+    graph: Graph, catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus, lang: str | None
+) -> ExemplarList:
+    chosen = choices(graph, catalog, space, thesaurus)
+    placed = set(chosen)  # a model has a vector for every key, so none need be encoded here
+    if isinstance(space, WordSpace):
+        placed = set(exemplars(graph, catalog, space, thesaurus).concepts.tolist())
+
+    def listing(concepts: Iterable[int]) -> Iterable[Exemplar]:
+        for at in sorted(concepts):
+            key, pinned = chosen.get(at, Choice("", pinned=False))
+            label = thesaurus.label(at, lang or space.language)
+            yield Exemplar(thesaurus.uris[at], label, key or None, pinned)
+
+    missing = set((~thesaurus.deprecated).nonzero()[0].tolist()) - placed
+    return ExemplarList(tuple(listing(placed)), space.name, thesaurus.name, tuple(listing(missing)))

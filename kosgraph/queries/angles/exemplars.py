@@ -1,0 +1,142 @@
+"""What stands for each concept in a space: a key that a curator pinned, or else its label.
+
+EXEMPLAR edges are the truth as long as the space's `exemplars` property says that they were
+written for this version of the vocabulary. Until then the labels are asked directly, so that no
+question has to wait for an indexing step.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from kosgraph.arrays import Floats, Ints
+from kosgraph.errors import InputError
+from kosgraph.graph.cache import Key, digest
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.connection import Graph
+from kosgraph.ontology.thesaurus import HIDDEN, PREFERRED, Thesaurus
+from kosgraph.queries.angles.geometry import has_direction, unit
+from kosgraph.queries.angles.spaces import VectorSpace
+from kosgraph.text.languages import preference
+
+# An edge is pinned unless its key is the one that we found.
+_EDGES = """
+MATCH (c:Concept {vocab: $vocab}) WHERE c.uri >= ''
+CALL (c) {
+    MATCH (c)-[e:EXEMPLAR]->(s) WHERE s.name = $space AND e.key >= ''
+    RETURN [c.uri, e.key, coalesce(e.found <> e.key, true)] AS edge
+}
+RETURN collect(edge)
+"""
+
+
+class Choice(NamedTuple):
+    key: str
+    pinned: bool
+
+
+@dataclass(frozen=True)
+class Exemplars:
+    """A unit vector for each concept that has one, in the vocabulary's order."""
+
+    fingerprint: str
+    concepts: Ints
+    keys: list[str]
+    vectors: Floats
+
+    @cached_property
+    def centre(self) -> Floats:
+        return np.asarray(self.vectors.sum(axis=0) / max(len(self.keys), 1), np.float32)
+
+
+def exemplars(
+    graph: Graph, catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus
+) -> Exemplars:
+    def build() -> Exemplars:
+        chosen = choices(graph, catalog, space, thesaurus)
+        vectors = space.exemplar_vectors([choice.key for choice in chosen.values()])
+        usable = has_direction(vectors)
+        kept = [pair for pair, use in zip(chosen.items(), usable, strict=True) if use]
+        return Exemplars(
+            digest(space.version, [(thesaurus.uris[at], choice.key) for at, choice in kept]),
+            np.array([concept for concept, _ in kept], np.int32),
+            [choice.key for _, choice in kept],
+            unit(vectors[usable]).astype(np.float32),
+        )
+
+    entries = catalog.get("Space", space.name), catalog.get("Vocabulary", thesaurus.name)
+    key = Key("Space", space.name, f"exemplars/{thesaurus.name}")
+    return graph.cache.get(key, "/".join(map(catalog.version, entries)), Exemplars, build)
+
+
+def required_exemplars(
+    graph: Graph, catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus
+) -> Exemplars:
+    found = exemplars(graph, catalog, space, thesaurus)
+    if not found.keys:
+        raise InputError(
+            f"No concept of {thesaurus.name} has an exemplar in the space {space.name}. Use a "
+            "space in one of its labels' languages, or choose some with `kosgraph space pin`."
+        )
+    return found
+
+
+def choices(
+    graph: Graph, catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus
+) -> dict[int, Choice]:
+    """The exemplar's key for each live concept that has one."""
+    edges = stored_choices(graph, space.name, thesaurus.name)
+    if not edges_are_current(catalog, space, thesaurus):
+        edges = renewed_choices(edges, space, thesaurus)
+    placed = ((thesaurus.index(uri), choice) for uri, choice in sorted(edges.items()))
+    return {at: choice for at, choice in placed if at is not None and not thesaurus.deprecated[at]}
+
+
+def stored_choices(graph: Graph, space: str, vocabulary: str) -> dict[str, Choice]:
+    """The EXEMPLAR edges by URI. Of two, the pinned one counts."""
+    rows = graph.read(_EDGES, space=space, vocab=vocabulary)[0][0]
+    rows.sort(key=lambda row: (row[2], row[1]))
+    return {uri: Choice(key, pinned) for uri, key, pinned in rows}
+
+
+def renewed_choices(
+    stored: dict[str, Choice], space: VectorSpace, thesaurus: Thesaurus
+) -> dict[str, Choice]:
+    found = {uri: Choice(key, pinned=False) for uri, key in found_keys(space, thesaurus).items()}
+    return found | {uri: choice for uri, choice in stored.items() if choice.pinned}
+
+
+def found_keys(space: VectorSpace, thesaurus: Thesaurus) -> dict[str, str]:
+    """By URI, the key of the first label that the space has a vector for, preferred ones first."""
+    tags = {tag: preference(tag, space.language) for tag in set(thesaurus.labels.lang)}
+    served = {tag for tag in tags if not tag or space.serves(tag)}
+    usable = ~(thesaurus.excluded | thesaurus.deprecated[thesaurus.labels.concept])
+    labels = sorted(
+        (concept, kind != PREFERRED, tags[tag], text)
+        for (concept, text, tag, kind), use in zip(thesaurus.labels, usable.tolist(), strict=True)
+        if use and tag in served and kind != HIDDEN
+    )
+    chosen: dict[str, str] = {}
+    for concept, *_, text in labels:
+        if thesaurus.uris[concept] not in chosen and (key := space.exemplar_key(text)):
+            chosen[thesaurus.uris[concept]] = key
+    return chosen
+
+
+def edges_are_current(catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus) -> bool:
+    marks = catalog.get("Space", space.name).properties.get("exemplars", ())
+    return edition(catalog, space, thesaurus) in marks
+
+
+def edition(catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus) -> str:
+    """Names one vocabulary's EXEMPLAR edges by all that they were derived from."""
+    stamp = catalog.get("Vocabulary", thesaurus.name).stamp
+    return f"{thesaurus.name}:{digest(stamp, thesaurus.fingerprint, space.version, space.language)}"
+
+
+def shared(first: Exemplars, second: Exemplars) -> tuple[Ints, Floats, Floats]:
+    """The concepts with an exemplar in both spaces, and their vectors in each."""
+    concepts, here, there = np.intersect1d(first.concepts, second.concepts, return_indices=True)
+    return concepts, first.vectors[here], second.vectors[there]

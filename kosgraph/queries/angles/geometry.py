@@ -1,0 +1,92 @@
+"""Angles, and the calibration that makes them comparable between two spaces."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from kosgraph.arrays import Floats, Ints, Mask, top
+
+# The ridge of the whitening, as a share of the mean eigenvalue.
+RIDGE = 0.1
+CELLS_A_PRODUCT = 1 << 23
+
+_GRID = 2.0**11
+_ROUNDING = 1e-5
+
+
+def has_direction(vectors: Floats) -> Mask:
+    return np.asarray(vectors.any(axis=-1))
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each vector at length 1. A zero vector stays zero."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+
+
+def degrees(items: Floats, exemplars: Floats) -> Floats:
+    """The angle of each item to each exemplar. It is NaN for a zero vector, which has none."""
+    cosines = unit(items.astype(np.float64)) @ unit(exemplars.astype(np.float64)).T
+    defined = np.outer(has_direction(items), has_direction(exemplars))
+    return np.where(defined, _angle(cosines), np.nan)
+
+
+def nearest(items: Floats, exemplars: Floats, k: int) -> Iterator[tuple[Ints, Floats]]:
+    """For each item, its k closest among unit exemplars, with the degrees. Ties go to the first.
+
+    A quick product in float32 picks the candidates, and their exact angles decide.
+    """
+    k, step = min(k, len(exemplars)), max(CELLS_A_PRODUCT // max(len(exemplars), 1), 1)
+    for start in range(0, len(items), step):
+        some = unit(items[start : start + step].astype(np.float64))
+        for item, rough in zip(some, some.astype(np.float32) @ exemplars.T, strict=True):
+            if not (k and item.any()):
+                yield np.empty(0, np.intp), np.empty(0)
+                continue
+            close = np.flatnonzero(rough >= np.partition(rough, -k)[-k] - _ROUNDING)
+            cosines = (unit(exemplars[close].astype(np.float64)) * item).sum(axis=1)
+            best = top(cosines, k)
+            yield close[best], _angle(cosines[best])
+
+
+def _angle(cosines: Floats) -> Floats:
+    return np.asarray(np.degrees(np.arccos(np.clip(cosines, -1, 1))))
+
+
+def on_grid(vectors: Floats) -> Floats:
+    """Unit vectors in steps of 2⁻¹¹, whose dot products float32 holds exactly.
+
+    Then the order of summing makes no difference, so a score is the same to the last bit alone
+    and in a batch, and equal documents tie. It moves a cosine by about 0.0002.
+    """
+    return (np.round(unit(vectors) * _GRID) / _GRID).astype(np.float32)
+
+
+def calibration(exemplars: Floats) -> Floats:
+    """The matrix, classes by dimensions, that gives a centred item its calibrated coordinates.
+
+    It is A (AᵀA + λI)^(−½), where A holds the exemplars, centred and at length 1.
+    """
+    spread = unit(exemplars - exemplars.mean(axis=0, dtype=np.float64))
+    values, directions = np.linalg.eigh(spread.T @ spread)
+    ridge = RIDGE * values.mean() or 1
+    return np.asarray(spread @ (directions / np.sqrt(values + ridge)) @ directions.T)
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """Takes centred queries and documents from their own spaces into a common one.
+
+    Dot products there equal those of the calibrated coordinates, which have one number for each
+    class. But those span no more dimensions than the documents' space, so that many are enough.
+    """
+
+    queries: Floats
+    documents: Floats
+
+
+def bridge(query_exemplars: Floats, document_exemplars: Floats) -> Bridge:
+    """From the exemplars of the same classes in both spaces."""
+    basis, within = np.linalg.qr(calibration(document_exemplars))
+    return Bridge(calibration(query_exemplars).T @ basis, within.T)

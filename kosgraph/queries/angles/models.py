@@ -1,0 +1,96 @@
+"""Encode texts with a sentence-transformers model, which is loaded once and on first use."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from kosgraph.arrays import Floats
+from kosgraph.errors import InputError
+from kosgraph.graph.encodings import Encoding
+from kosgraph.progress import log
+from kosgraph.queries.angles.geometry import unit
+from kosgraph.queries.angles.passages import Span, sentences, windows
+
+_BYTES_A_TOKEN = 4
+_MOST_TOKENS = 512
+
+# A tokenizer serves one thread at a time, and torch uses all the cores anyway.
+_turn = threading.Lock()
+
+
+def encode(model: str, texts: Sequence[str]) -> Floats:
+    """The model's own vector for each of at least one text. Equal texts are encoded once."""
+    rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    with _turn:
+        vectors = _loaded(model).encode(list(rows), show_progress_bar=False)
+    return np.asarray(vectors, np.float32)[[rows[text] for text in texts]]
+
+
+def encode_whole(model: str, texts: Sequence[str]) -> Floats:
+    """Like `encode`, but a text too long for the model gets the mean of its windows."""
+    limit = _limit(model)
+    runs = [windows(text, sentences(text, limit), limit) for text in texts]
+    parts = _encode_spans(model, texts, runs)
+    return np.array([_mean(vectors, spans) for vectors, spans in zip(parts, runs, strict=True)])
+
+
+def encode_documents(model: str, texts: Sequence[str]) -> list[Encoding]:
+    limit = _limit(model)
+    passages = [sentences(text, limit) for text in texts]
+    runs = [windows(text, spans, limit) for text, spans in zip(texts, passages, strict=True)]
+    passages = [spans if len(spans) > 1 else [] for spans in passages]
+    parts = _encode_spans(model, texts, [a + b for a, b in zip(runs, passages, strict=True)])
+    return [
+        Encoding(
+            unit(np.vstack([_mean(vectors[: len(whole)], whole), vectors[len(whole) :]])),
+            np.array([(0, len(text)), *spans], np.int32),
+        )
+        for text, whole, spans, vectors in zip(texts, runs, passages, parts, strict=True)
+    ]
+
+
+def _encode_spans(model: str, texts: Sequence[str], spans: list[list[Span]]) -> list[Floats]:
+    pieces = [text[a:b] for text, own in zip(texts, spans, strict=True) for a, b in own]
+    vectors = encode(model, pieces or [""])[: len(pieces)]
+    return np.split(vectors, np.cumsum([len(own) for own in spans])[:-1])
+
+
+def _mean(vectors: Floats, spans: list[Span]) -> Floats:
+    """Weighted by length. Without any span it is zero: an empty text has no vector."""
+    lengths = np.array([end - start for start, end in spans], np.float32)
+    return np.asarray(lengths / max(lengths.sum(), 1) @ vectors)
+
+
+def _limit(model: str) -> int:
+    with _turn:
+        tokens = _loaded(model).max_seq_length or _MOST_TOKENS
+    return _BYTES_A_TOKEN * int(min(tokens, _MOST_TOKENS))
+
+
+@cache
+def _loaded(model: str) -> Any:
+    try:
+        from sentence_transformers import SentenceTransformer
+        from transformers.utils.logging import disable_progress_bar
+    except ImportError:
+        raise InputError(
+            f"The model {model} needs kosgraph's `models` extra: pip install 'kosgraph[models]'."
+        ) from None
+    disable_progress_bar()  # type: ignore[no-untyped-call]
+    safely = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
+    # A model that is already here needs no network.
+    with suppress(Exception):
+        return SentenceTransformer(model, local_files_only=True, **safely)
+    log.info(f"Fetching the model {model}")
+    try:
+        return SentenceTransformer(model, **safely)
+    except Exception as error:  # the hub, torch and each architecture have their own
+        reason = str(error).strip().partition("\n")[0][:200].rstrip(".")
+        raise InputError(
+            f"Cannot load the model {model}: {reason}. Name a sentence-transformers model "
+            "with safetensors weights, or its folder."
+        ) from error

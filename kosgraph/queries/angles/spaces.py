@@ -1,0 +1,286 @@
+"""The two kinds of space: a table of words with their vectors, and a model that encodes texts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from kosgraph.arrays import Floats, Sparse, batches, sparse, with_values
+from kosgraph.errors import DatabaseError, InputError, NotFoundError, listed
+from kosgraph.graph.cache import Key
+from kosgraph.graph.catalog import Catalog, Entry
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.vectors import add_block, stored_blocks, stored_keys
+from kosgraph.progress import task
+from kosgraph.queries.angles import models
+from kosgraph.queries.angles.geometry import unit
+from kosgraph.queries.angles.lexicon import ENTITY, Lexicon, form_of, lexicon_of, stop_words
+from kosgraph.text.languages import UNDETERMINED, primary
+from kosgraph.text.words import words
+
+_TEXTS_AN_ENCODING = 256
+_LONGEST_KEY = 200
+
+
+class VectorSpace(ABC):
+    """One version of a space. `language` is None if it serves them all."""
+
+    def __init__(self, graph: Graph, entry: Entry) -> None:
+        self.graph = graph
+        self.name = entry.name
+        self.version: str = entry.properties["version"]
+        self.dimensions: int = entry.properties["dimensions"]
+        self.language = language_of_space(entry)
+
+    def serves(self, lang: str) -> bool:
+        return self.language is None or primary(lang) in (self.language, UNDETERMINED)
+
+    @abstractmethod
+    def knows(self, word: str) -> bool:
+        """Whether `word_vectors` has a row for it."""
+
+    @abstractmethod
+    def word_vectors(self, wanted: Sequence[str]) -> Floats:
+        """The space's own row for each word, at its own length."""
+
+    @abstractmethod
+    def text_vectors(self, texts: Sequence[str]) -> Floats:
+        """A row for each text, which is zero if the text has no vector."""
+
+    @abstractmethod
+    def exemplar_key(self, label: str) -> str | None:
+        """What stands for a label here, if anything does."""
+
+    def exemplar_vectors(self, keys: Sequence[str]) -> Floats:
+        return self.text_vectors(keys)
+
+    def pinned_key(self, written: str) -> str:
+        """What a curator means by a key, an entity's name or a text."""
+        return written
+
+    def unknown_words(self, text: str) -> list[str]:
+        return []
+
+    def not_found(self, unknown: Sequence[str]) -> NotFoundError:
+        names = listed([repr(word) for word in dict.fromkeys(unknown)])
+        return NotFoundError(f"The space {self.name} has no vector for {names}.")
+
+
+@dataclass(frozen=True)
+class _Table:
+    vectors: Floats
+    centre: Floats
+
+
+class WordSpace(VectorSpace):
+    def __init__(self, graph: Graph, entry: Entry) -> None:
+        super().__init__(graph, entry)
+        self._size: int = entry.properties["size"]
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        def read() -> Lexicon:
+            keys = stored_keys(self.graph, self.name, self.version)
+            self._require_whole(len(keys))
+            return lexicon_of(keys)
+
+        return self.graph.cache.get(Key("Space", self.name, "keys"), self.version, Lexicon, read)
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        return stop_words(self.language, self.lexicon)
+
+    @property
+    def vectors(self) -> Floats:
+        return self._table.vectors
+
+    @property
+    def centre(self) -> Floats:
+        """The mean of all unit vectors."""
+        return self._table.centre
+
+    def knows(self, word: str) -> bool:
+        return self.lexicon.find(word) is not None
+
+    def word_vectors(self, wanted: Sequence[str]) -> Floats:
+        rows = [self.lexicon.find(word) for word in wanted]
+        if unknown := [word for word, row in zip(wanted, rows, strict=True) if row is None]:
+            raise self.not_found(unknown)
+        return self.vectors[np.array(rows, np.intp)]
+
+    def not_found(self, unknown: Sequence[str]) -> NotFoundError:
+        from kosgraph.text.spelling import did_you_mean
+
+        hint = did_you_mean(unknown[0], self.lexicon.keys)
+        return NotFoundError(f"{super().not_found(unknown)}{hint}")
+
+    def unknown_words(self, text: str) -> list[str]:
+        if self.row_of_whole(text) is not None:
+            return []
+        if text.startswith(ENTITY):
+            return [text]
+        missing = (word for word in dict.fromkeys(words(text)) if word not in self.lexicon.forms)
+        return [word for word in missing if word not in self.stop_words]
+
+    def text_vectors(self, texts: Sequence[str]) -> Floats:
+        """A text that is a key has that key's unit vector; any other, the mean of its words'."""
+        counts, vocabulary = count_words(texts)
+        means = self.means(counts, vocabulary)
+        for at, text in enumerate(texts):
+            if (row := self.row_of_whole(text)) is not None:
+                means[at] = unit(self.vectors[row].astype(np.float64))
+            elif text.startswith(ENTITY):
+                means[at] = 0
+        return means
+
+    def row_of_whole(self, text: str) -> int | None:
+        return self.lexicon.find(text.strip()) if len(text) <= _LONGEST_KEY else None
+
+    def means(self, counts: Sparse, vocabulary: Sequence[str]) -> Floats:
+        """For texts by normal forms, the mean unit vector of the words that count."""
+        weights, rows = self.counted(counts, vocabulary)
+        totals = np.maximum(weights.sum(axis=1, dtype=np.float64), 1)[:, None]
+        return np.asarray(weights @ unit(self.vectors[rows].astype(np.float64)) / totals)
+
+    def counted(self, counts: Sparse, vocabulary: Sequence[str]) -> tuple[Sparse, list[int]]:
+        """Without unknown words, and without stop words unless a text has no other known word.
+
+        Also gives the row of each column that is left.
+        """
+        forms = self.lexicon.forms
+        known = [at for at in np.unique(counts.indices).tolist() if vocabulary[at] in forms]
+        counts = counts[:, np.array(known, np.intp)]
+        content = np.array([vocabulary[at] not in self.stop_words for at in known], np.float32)
+        only_stop_words = np.repeat(counts @ content == 0, np.diff(counts.indptr))
+        weights = counts.data * np.maximum(content[counts.indices], only_stop_words)
+        return with_values(counts, weights), [forms[vocabulary[at]] for at in known]
+
+    def exemplar_key(self, label: str) -> str | None:
+        """An entity of that name, else the label as one key, else its words if all are known."""
+        lexicon, form = self.lexicon, form_of(label)
+        for spelling in (ENTITY + label, label):
+            if (row := lexicon.find(spelling)) is not None:
+                return lexicon.keys[row]
+        if label.startswith(ENTITY):
+            return None
+        parts = [word for word in form.split() if word not in self.stop_words]
+        return form if parts and all(word in lexicon.forms for word in parts) else None
+
+    def pinned_key(self, written: str) -> str:
+        exact = written in self.lexicon.rows
+        key = written if exact else self.exemplar_key(written)
+        # A longer text may stand for a concept even though a few of its words are unknown.
+        if key is None and 3 * len(self.unknown_words(written)) < len(words(written)):
+            key = written
+        if key is None or not self.text_vectors([key]).any():
+            raise self.not_found(self.unknown_words(written) or [written])
+        return key
+
+    @cached_property
+    def _table(self) -> _Table:
+        key = Key("Space", self.name, "vectors")
+        return self.graph.cache.get(key, self.version, _Table, self._read_table)
+
+    def _read_table(self) -> _Table:
+        vectors = np.empty((self._size, self.dimensions), np.float32)
+        total, done = np.zeros(self.dimensions), 0
+        with task(f"Reading the space {self.name}", self._size) as advance:
+            for _, block in stored_blocks(self.graph, self.name, self.version, self.dimensions):
+                vectors[done : done + len(block)] = block
+                total += unit(block).sum(axis=0, dtype=np.float64)
+                done += len(block)
+                advance(len(block))
+        self._require_whole(done)
+        return _Table(vectors, total / done)
+
+    def _require_whole(self, rows: int) -> None:
+        if rows != self._size:
+            raise DatabaseError(
+                f"The space {self.name} has {rows:,} of its {self._size:,} vectors. "
+                "If it was being replaced, try again; if not, load it again."
+            )
+
+
+class ModelSpace(VectorSpace):
+    def __init__(self, graph: Graph, entry: Entry) -> None:
+        super().__init__(graph, entry)
+        self.model: str = entry.properties["model"]
+
+    def knows(self, word: str) -> bool:
+        return bool(word.strip())
+
+    def word_vectors(self, wanted: Sequence[str]) -> Floats:
+        if unknown := [word for word in wanted if not self.knows(word)]:
+            raise self.not_found(unknown)
+        return self.text_vectors(wanted)
+
+    def text_vectors(self, texts: Sequence[str]) -> Floats:
+        parts = [np.empty((0, self.dimensions), np.float32)]
+        with task(f"Encoding with {self.name}", len(texts)) as advance:
+            groups = batches(texts, _TEXTS_AN_ENCODING)
+            for vectors in self.graph.workers.map(models.encode_whole, self.model, groups):
+                parts.append(self.checked(vectors))
+                advance(len(vectors))
+        return np.concatenate(parts)
+
+    def checked(self, vectors: Floats) -> Floats:
+        if vectors.shape[1] != self.dimensions:
+            raise InputError(
+                f"The space {self.name} has {self.dimensions} dimensions, but its model "
+                f"{self.model} now gives {vectors.shape[1]}. Load the space again."
+            )
+        return vectors
+
+    def exemplar_key(self, label: str) -> str | None:
+        return label if self.knows(label) else None
+
+    def exemplar_vectors(self, keys: Sequence[str]) -> Floats:
+        """These are kept in the graph, so that none is encoded twice."""
+        held: dict[str, Floats] = {}
+        for names, vectors in stored_blocks(self.graph, self.name, self.version, self.dimensions):
+            held = dict(zip(names, vectors, strict=True)) | held
+        missing = sorted(set(keys) - set(held))
+        with task(f"Encoding labels with {self.name}", len(missing)) as advance:
+            for some in batches(missing, 4 * _TEXTS_AN_ENCODING):
+                vectors = self.text_vectors(some)
+                place = {"space": self.name, "version": self.version, "number": len(held)}
+                self.graph.write(partial(add_block, **place, keys=some, vectors=vectors))
+                held.update(zip(some, vectors, strict=True))
+                advance(len(some))
+        return np.array([held[key] for key in keys], np.float32).reshape(-1, self.dimensions)
+
+
+def open_space(graph: Graph, catalog: Catalog, name: str) -> VectorSpace:
+    entry = catalog.get("Space", name)
+    kind = ModelSpace if entry.properties.get("model") else WordSpace
+    version = f"{entry.properties['version']}/{language_of_space(entry)}"
+    return graph.cache.memo(Key("Space", name, "space"), version, lambda: kind(graph, entry))
+
+
+def language_of_space(entry: Entry) -> str | None:
+    language = primary(entry.properties.get("lang") or UNDETERMINED)
+    return None if language in (UNDETERMINED, "mul") else language
+
+
+def word_vectors(graph: Graph, catalog: Catalog, space: str, words: Sequence[str]) -> Floats:
+    """One raw row for each word, in any kind of space. Unknown words are named in the error."""
+    return open_space(graph, catalog, space).word_vectors(words)
+
+
+def space_keys(graph: Graph, catalog: Catalog, space: str) -> list[str]:
+    """The keys of a space, in the order of its file."""
+    opened = open_space(graph, catalog, space)
+    if not isinstance(opened, WordSpace):
+        raise InputError(f"The space {space} is a model, which has no list of words. Name some.")
+    return opened.lexicon.keys
+
+
+def count_words(texts: Sequence[str]) -> tuple[Sparse, list[str]]:
+    """How often each text has each normal form, and those forms."""
+    columns: dict[str, int] = {}
+    found = [[columns.setdefault(word, len(columns)) for word in words(text)] for text in texts]
+    rows = np.repeat(np.arange(len(texts)), [len(own) for own in found])
+    cells = [column for own in found for column in own]
+    return sparse(rows, cells, (len(texts), len(columns))), list(columns)

@@ -1,0 +1,1 @@
+"""Semantic qualities: axes between opposing words (Otsuka)."""

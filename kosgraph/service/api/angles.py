@@ -1,0 +1,217 @@
+"""A space's questions about concepts: angles, exemplars and the comparison with another space."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from kosgraph.arrays import Floats, batches
+from kosgraph.errors import InputError, KosgraphError, require_positive
+from kosgraph.exports import write_csv
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.documents import document, document_ids, full_text
+from kosgraph.graph.transaction import Transaction
+from kosgraph.loaders.files import FilePath
+from kosgraph.loaders.space_edges import replace_exemplars
+from kosgraph.loaders.space_tables import read_pairs, read_pins
+from kosgraph.ontology.stored import resolve_concept, thesaurus
+from kosgraph.progress import task
+from kosgraph.queries.angles.comparison import Comparison, compare
+from kosgraph.queries.angles.coordinates import DECIMALS, AngleMatrix, Angles, Frame
+from kosgraph.queries.angles.documents import remembered_vectors, vectors_of_documents
+from kosgraph.queries.angles.exemplar_list import ExemplarList, list_exemplars
+from kosgraph.queries.angles.exemplars import found_keys, required_exemplars
+from kosgraph.queries.angles.spaces import open_space
+from kosgraph.records import Block, Record
+from kosgraph.service.api.handle import Handle, several
+from kosgraph.service.api.space_index import follow_space
+from kosgraph.text.languages import UNDETERMINED, language_tag
+
+_PAIRS_A_STEP = 2000
+
+Concepts = str | Iterable[str]
+
+
+@dataclass(frozen=True)
+class AngleExport(Record):
+    file: str
+    documents: int
+    concepts: int
+    without_vector: int
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"Wrote {self.documents:,} documents by {self.concepts:,} concepts to {self.file}."
+        if self.without_vector:
+            yield f"Left out {self.without_vector:,} documents that have no vector in this space."
+
+
+class AngleQuestions(Handle):
+    """`concepts` are URIs or labels. `lang` is the language in which labels are shown."""
+
+    kind = "Space"
+
+    def angles(
+        self, text: str, *, vocab: str, k: int = 10, concepts: Concepts = (), lang: str | None = None
+    ) -> Angles:
+        """A word's or a text's angles to its k closest concepts, or to the chosen ones."""
+        require_positive(k=k)
+        frame = self._frame(self._graph.probe(), vocab, lang)
+        return frame.angles(text, frame.space.text_vectors([text])[0], k, several(concepts))
+
+    def document_angles(
+        self,
+        corpus: str,
+        id: str,
+        *,
+        vocab: str,
+        k: int = 10,
+        concepts: Concepts = (),
+        lang: str | None = None,
+    ) -> Angles:
+        """Like `angles`, for a stored document."""
+        require_positive(k=k)
+        catalog = self._graph.probe()
+        found = document(self._graph, catalog.get("Corpus", corpus).name, id)
+        frame, text = self._frame(catalog, vocab, lang), full_text(found.title, found.text)
+        if not frame.space.serves(found.lang or UNDETERMINED):
+            raise InputError(
+                f"The document {id!r} is in {found.lang}, and the space {self.name} in "
+                f"{frame.space.language}. Use a space of its language."
+            )
+        return frame.angles(text, remembered_vectors(frame.space, [text])[0], k, several(concepts))
+
+    def angle_matrix(
+        self, corpus: str, *, vocab: str, concepts: Concepts = (), lang: str | None = None
+    ) -> AngleMatrix:
+        """Documents by concepts, in memory. `export_angles` has no limit of size."""
+        ids, uris, labels, parts = self._matrix(corpus, vocab, concepts, lang)
+        placed: list[str] = []
+        values = [np.empty((0, len(uris)), np.float32)]
+        for some, part in parts:
+            placed += some
+            values.append(part.astype(np.float32))
+        unplaced = tuple(sorted(set(ids) - set(placed)))
+        return AngleMatrix(tuple(placed), uris, labels, np.concatenate(values), unplaced)
+
+    def export_angles(
+        self,
+        corpus: str,
+        file: FilePath,
+        *,
+        vocab: str,
+        concepts: Concepts = (),
+        lang: str | None = None,
+    ) -> AngleExport:
+        """Write the matrix as CSV. A column's name is `label <uri>`."""
+        ids, uris, labels, parts = self._matrix(corpus, vocab, concepts, lang)
+        written = 0
+
+        def rows() -> Iterator[list[Any]]:
+            nonlocal written
+            with task(f"Writing {file}", len(ids)) as advance:
+                for some, part in parts:
+                    for id_, row in zip(some, part.round(DECIMALS), strict=True):
+                        yield [id_, *row.tolist()]
+                        advance(1)
+                    written += len(some)
+
+        names = (f"{label} <{uri}>" for label, uri in zip(labels, uris, strict=True))
+        write_csv(file, ["id", *names], rows())
+        return AngleExport(str(file), written, len(uris), len(ids) - written)
+
+    def exemplars(self, vocab: str, *, lang: str | None = None) -> ExemplarList:
+        """Each live concept's exemplar, and the concepts that have none."""
+        graph, catalog = self._graph, self._graph.probe()
+        space, concepts = open_space(graph, catalog, self.name), thesaurus(graph, catalog, vocab)
+        return list_exemplars(graph, catalog, space, concepts, lang and language_tag(lang))
+
+    def pin(
+        self, vocab: str, pins: Mapping[str, str | None] | FilePath, *, encoding: str | None = None
+    ) -> ExemplarList:
+        """Choose exemplars: for each concept a key or a text, or nothing to go back to its label.
+
+        A file is a table with the columns `concept` (or `uri`) and `exemplar`.
+        """
+        if isinstance(pins, Mapping):
+            rows = [("", concept, key or "") for concept, key in pins.items()]
+        else:
+            rows = [(f"{pins}, line {n}: ", *cells) for n, *cells in read_pins(pins, encoding)]
+        graph, name = self._graph, self.name
+        with graph.lock("Space", name) as catalog:
+            space, concepts = open_space(graph, catalog, name), thesaurus(graph, catalog, vocab)
+            chosen: dict[str, str | None] = {}
+            for where, reference, written in rows:
+                try:
+                    uri = concepts.uris[resolve_concept([concepts], reference)[1]]
+                    key = space.pinned_key(written) if written else None
+                    if chosen.setdefault(uri, key) != key:
+                        raise InputError(f"{reference!r} has two exemplars. Keep one.")
+                except KosgraphError as error:
+                    raise type(error)(f"{where}{error}") from None
+            pinned = {uri: key for uri, key in chosen.items() if key}
+            labels = found_keys(space, concepts) if len(pinned) < len(chosen) else {}
+            released = {uri: labels.get(uri) for uri in chosen if uri not in pinned}
+
+            def write(tx: Transaction) -> None:
+                replace_exemplars(tx, name, vocab, pinned, pinned=True)
+                replace_exemplars(tx, name, vocab, released, pinned=False)
+                tx.touch("Space", name)
+
+            graph.write(write)
+        follow_space(graph, name)
+        return self.exemplars(vocab)
+
+    def compare(
+        self,
+        other: str,
+        *,
+        vocab: str,
+        corpora: str | Sequence[str] = (),
+        pairs: Iterable[tuple[str, str]] | FilePath | None = None,
+        encoding: str | None = None,
+        k: int = 10,
+    ) -> Comparison:
+        """Compare the angles of equivalent documents in this space and in another.
+
+        Two `corpora` pair their documents by id, and one pairs each with itself. `pairs` are
+        texts or keys; with corpora, they are ids. A file has the columns `first` and `second`.
+        """
+        require_positive(k=k)
+        graph, catalog, names = self._graph, self._graph.probe(), several(corpora)
+        if len(names) > 2 or (not names and pairs is None):
+            raise InputError("Name the documents to compare: one or two corpora, or pairs.")
+        names = [catalog.get("Corpus", name).name for name in (names * 2)[:2]]
+        if pairs is None:
+            common = set(document_ids(graph, names[0])) & set(document_ids(graph, names[1]))
+            if not common:
+                raise InputError(f"{names[0]} and {names[1]} share no id. Pair them with --pairs.")
+            pairs = [(id_, id_) for id_ in sorted(common)]
+        given = read_pairs(pairs, encoding) if isinstance(pairs, str | PathLike) else list(pairs)
+        frames = self._frame(catalog, vocab), AngleQuestions(graph, other)._frame(catalog, vocab)
+
+        def vectors(side: int, some: list[tuple[str, str]]) -> Floats:
+            space, items = frames[side].space, [pair[side] for pair in some]
+            if not names:
+                return space.text_vectors(items)
+            return np.concatenate([v for _, v in vectors_of_documents(space, names[side], items)])
+
+        steps = batches(given, _PAIRS_A_STEP)
+        placed = (([a for a, _ in some], vectors(0, some), vectors(1, some)) for some in steps)
+        return compare(frames, placed, k)
+
+    def _frame(self, catalog: Catalog, vocab: str, lang: str | None = None) -> Frame:
+        graph, shown = self._graph, lang and language_tag(lang)
+        space, concepts = open_space(graph, catalog, self.name), thesaurus(graph, catalog, vocab)
+        return Frame(space, concepts, required_exemplars(graph, catalog, space, concepts), shown)
+
+    def _matrix(
+        self, corpus: str, vocab: str, concepts: Concepts, lang: str | None
+    ) -> tuple[list[str], tuple[str, ...], tuple[str, ...], Iterator[tuple[list[str], Floats]]]:
+        catalog = self._graph.probe()
+        ids = document_ids(self._graph, catalog.get("Corpus", corpus).name)
+        frame = self._frame(catalog, vocab, lang)
+        rows = frame.rows(several(concepts))
+        uris, labels = tuple(map(frame.uri, rows)), tuple(map(frame.label, rows))
+        return ids, uris, labels, frame.matrix_parts(corpus, ids, rows)
