@@ -28,8 +28,8 @@ RETURN digest, e.vectors, e.spans
 _DELETE = f"{_DOCUMENTS} MATCH {_OWN} DETACH DELETE e"
 _CREATE = """
 UNWIND $rows AS row MATCH (d:Document {corpus: $corpus, id: row[0]})
-CREATE (:Encoding {space: $space, version: $version, digest: row[1], vectors: row[2], spans: row[3]})
-       -[:ENCODES]->(d)
+CREATE (e:Encoding {space: $space, version: $version})-[:ENCODES]->(d)
+SET e.digest = row[1], e.vectors = row[2], e.spans = row[3]
 """
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from kosgraph.arrays import Floats
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.transaction import Transaction
 
 _BYTES_A_BLOCK = 1 << 21
 _BLOCKS_A_READ = 8
@@ -40,11 +39,11 @@ def rows_a_block(dimensions: int) -> int:
 
 
 def add_block(
-    tx: Transaction, space: str, version: str, number: int, keys: Sequence[str], vectors: Floats
+    graph: Graph, space: str, version: str, number: int, keys: Sequence[str], vectors: Floats
 ) -> None:
     """`number` orders the blocks: it is how many rows came before this one."""
-    content = packed(vectors)
-    tx.run(_ADD, space=space, version=version, number=number, keys=list(keys), vectors=content)
+    block = {"number": number, "keys": list(keys), "vectors": packed(vectors)}
+    graph.write(lambda tx: tx.run(_ADD, space=space, version=version, **block))
 
 
 def stored_keys(graph: Graph, space: str, version: str) -> list[str]:

@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from kosgraph.errors import DatabaseError
@@ -29,7 +28,7 @@ _DELETE_EXEMPLARS = f"""
 def write_vectors(
     graph: Graph, catalog: Catalog, name: str, blocks: Iterable[Block], lang: str | None
 ) -> None:
-    """Nobody sees the new vectors until the last is in. If one is bad, the space stays as it was."""
+    """Nobody sees the new vectors until the last is in. If one is bad, nothing changes."""
     version, size, dimensions = uuid.uuid4().hex, 0, 0
     _prepare(graph, catalog, name)
     try:
@@ -38,9 +37,7 @@ def write_vectors(
             writing: Future[None] = writer.submit(lambda: None)
             for keys, vectors in blocks:
                 writing.result()
-                place = {"space": name, "version": version, "number": size}
-                work = partial(add_block, **place, keys=keys, vectors=vectors)
-                writing = writer.submit(graph.write, work)
+                writing = writer.submit(add_block, graph, name, version, size, keys, vectors)
                 size, dimensions = size + len(keys), vectors.shape[1]
             writing.result()
     except BaseException:

@@ -68,7 +68,9 @@ def write_found_exemplars(
 ) -> None:
     with task(f"Writing the exemplars of {vocab} in {space}", len(keys)) as advance:
         for some in map(dict, batches(keys.items(), _EDGES_A_TRANSACTION)):
-            graph.write(partial(replace_exemplars, space=space, vocab=vocab, keys=some, pinned=False))
+            graph.write(
+                partial(replace_exemplars, space=space, vocab=vocab, keys=some, pinned=False)
+            )
             advance(len(some))
 
 

@@ -212,7 +212,9 @@ def _text_rows(
 def _width(line: bytes) -> int:
     """How many numbers end a line, after at least one word of a key."""
     cells = line.partition(b"\t")[2].split() if b"\t" in line else line.split()[1:]
-    return next((n for n, cell in enumerate(cells[::-1]) if not _NUMBER.fullmatch(cell)), len(cells))
+    return next(
+        (n for n, cell in enumerate(cells[::-1]) if not _NUMBER.fullmatch(cell)), len(cells)
+    )
 
 
 def _key_and_values(line: bytes, dimensions: int) -> tuple[bytes, bytes]:

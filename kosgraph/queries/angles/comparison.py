@@ -163,7 +163,7 @@ def compare(
     unplaced: list[str] = []
     for ids, ones, others in pairs:
         placed = has_direction(ones) & has_direction(others)
-        unplaced += [ids[at] for at in np.flatnonzero(~placed)]
+        unplaced += [ids[at] for at in np.flatnonzero(~placed).tolist()]
         for part in np.split(np.flatnonzero(placed), range(step, placed.sum(), step)):
             x, y = degrees(ones[part], here), degrees(others[part], there)
             moments += [one.sum(axis=0) for one in (x, y, x * x, y * y, x * y)]
@@ -181,9 +181,10 @@ def compare(
             thesaurus.uris[concept],
             thesaurus.label(concept, first.space.language),
             thesaurus.label(concept, second.space.language),
-            *figures,
+            correlation,
+            likeness,
         )
-        for concept, *figures in rows
+        for concept, correlation, likeness in rows
     )
     only = (np.setdiff1d(frame.exemplars.concepts, concepts) for frame in frames)
     only_first, only_second = (tuple(thesaurus.uris[at] for at in some) for some in only)

@@ -66,7 +66,7 @@ class Frame:
     lang: str | None
 
     def uri(self, row: int) -> str:
-        return self.thesaurus.uris[self.exemplars.concepts[row]]
+        return self.thesaurus.uris[int(self.exemplars.concepts[row])]
 
     def label(self, row: int) -> str:
         concept = int(self.exemplars.concepts[row])
@@ -78,7 +78,9 @@ class Frame:
         if not concepts:
             return np.arange(len(held))
         wanted = [resolve_concept([self.thesaurus], name)[1] for name in concepts]
-        if lacking := [repr(name) for name, at in zip(concepts, wanted, strict=True) if at not in held]:
+        if lacking := [
+            repr(name) for name, at in zip(concepts, wanted, strict=True) if at not in held
+        ]:
             raise NotFoundError(
                 f"The space {self.space.name} has no exemplar for {listed(lacking)}. "
                 "Choose one with `kosgraph space pin`."

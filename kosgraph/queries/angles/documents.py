@@ -8,8 +8,8 @@ import numpy as np
 from kosgraph.arrays import Floats, batches
 from kosgraph.graph.cache import digest
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.documents import full_text, full_texts
 from kosgraph.graph.documents import documents as read_documents
+from kosgraph.graph.documents import full_text, full_texts
 from kosgraph.graph.encodings import Encoding, encodings_by_digest, stored_digests, write_encodings
 from kosgraph.progress import task
 from kosgraph.queries.angles.models import encode_documents
@@ -47,7 +47,9 @@ def remembered_vectors(space: VectorSpace, texts: Sequence[str]) -> Floats:
         return space.text_vectors(texts)
     digests = [digest(space.version, text) for text in texts]
     held = encodings_by_digest(space.graph, set(digests))
-    new = iter(space.text_vectors([t for t, d in zip(texts, digests, strict=True) if d not in held]))
+    new = iter(
+        space.text_vectors([t for t, d in zip(texts, digests, strict=True) if d not in held])
+    )
     return np.array([held[one].vectors[0] if one in held else next(new) for one in digests])
 
 

@@ -69,7 +69,7 @@ class CommonGround:
     def _candidates(self, query: Floats) -> list[tuple[Ints, Ints]]:
         """The rows, in either space, of the concepts closest to a query. Its hits share them."""
         if self._last[0] != query.tobytes():
-            found = []
+            found: list[tuple[Ints, Ints]] = []
             for _, asked, own in self.placed:
                 close = top(_contrast(asked, query, slice(None)), _CANDIDATES)
                 _, here, there = np.intersect1d(

@@ -16,9 +16,16 @@ from kosgraph.graph.encodings import Encoding, encodings_of
 from kosgraph.graph.snapshot import Snapshot
 from kosgraph.ontology.stored import thesauri_of
 from kosgraph.queries.angles.document_vectors import DocumentVectors, document_vectors
-from kosgraph.queries.angles.exemplars import exemplars, shared
 from kosgraph.queries.angles.evidence import AngleEvidence, CommonGround
-from kosgraph.queries.angles.geometry import CELLS_A_PRODUCT, Bridge, bridge, has_direction, on_grid, unit
+from kosgraph.queries.angles.exemplars import exemplars, shared
+from kosgraph.queries.angles.geometry import (
+    CELLS_A_PRODUCT,
+    Bridge,
+    bridge,
+    has_direction,
+    on_grid,
+    unit,
+)
 from kosgraph.queries.angles.spaces import (
     ModelSpace,
     VectorSpace,
@@ -108,7 +115,7 @@ class _WordRanker(AngleRanker):
     def like(self, document: int) -> Floats:
         placed = self._documents
         query = placed.of(document).sum(axis=0, keepdims=True)
-        return self._spread(query @ placed.vectors.T, query, placed)[0]
+        return self._spread(query @ placed.vectors.T, query, placed).ravel()
 
     def can_serve(self) -> bool:
         return self._spaces[0] is self._spaces[1] or bool(self._bridge.documents.size)
@@ -185,7 +192,7 @@ class _ModelRanker(AngleRanker):
     is_model = True
 
     def like(self, document: int) -> Floats:
-        return self._scores(self._documents.of(document)[:1].sum(axis=0, keepdims=True))[0]
+        return self._scores(self._documents.of(document)[:1].sum(axis=0, keepdims=True)).ravel()
 
     def _scores(self, queries: Floats) -> Floats:
         placed = self._documents

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -245,8 +245,7 @@ class ModelSpace(VectorSpace):
         with task(f"Encoding labels with {self.name}", len(missing)) as advance:
             for some in batches(missing, 4 * _TEXTS_AN_ENCODING):
                 vectors = self.text_vectors(some)
-                place = {"space": self.name, "version": self.version, "number": len(held)}
-                self.graph.write(partial(add_block, **place, keys=some, vectors=vectors))
+                add_block(self.graph, self.name, self.version, len(held), some, vectors)
                 held.update(zip(some, vectors, strict=True))
                 advance(len(some))
         return np.array([held[key] for key in keys], np.float32).reshape(-1, self.dimensions)

@@ -53,7 +53,13 @@ class AngleQuestions(Handle):
     kind = "Space"
 
     def angles(
-        self, text: str, *, vocab: str, k: int = 10, concepts: Concepts = (), lang: str | None = None
+        self,
+        text: str,
+        *,
+        vocab: str,
+        k: int = 10,
+        concepts: Concepts = (),
+        lang: str | None = None,
     ) -> Angles:
         """A word's or a text's angles to its k closest concepts, or to the chosen ones."""
         require_positive(k=k)
@@ -137,7 +143,7 @@ class AngleQuestions(Handle):
         if isinstance(pins, Mapping):
             rows = [("", concept, key or "") for concept, key in pins.items()]
         else:
-            rows = [(f"{pins}, line {n}: ", *cells) for n, *cells in read_pins(pins, encoding)]
+            rows = [(f"{pins}, line {n}: ", a, b) for n, a, b in read_pins(pins, encoding)]
         graph, name = self._graph, self.name
         with graph.lock("Space", name) as catalog:
             space, concepts = open_space(graph, catalog, name), thesaurus(graph, catalog, vocab)

@@ -53,7 +53,9 @@ class SpaceLoad(SpaceSummary):
     first_repeated: int | None = None
 
     def blocks(self) -> Iterable[Shown]:
-        content = f"is the model {self.model}, with" if self.model else f"has {self.vectors:,} vectors of"
+        content = (
+            f"is the model {self.model}, with" if self.model else f"has {self.vectors:,} vectors of"
+        )
         yield f"The space {self.name} {content} {self.dimensions:,} dimensions."
         skipped = {
             "skipped, key empty or not UTF-8": (self.unreadable_keys, self.first_unreadable),
