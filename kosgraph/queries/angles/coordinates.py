@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints
-from kosgraph.errors import InputError, NotFoundError, listed
+from kosgraph.errors import NotFoundError, listed
 from kosgraph.ontology.stored import resolve_concept
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.angles.documents import vectors_of_documents
@@ -89,11 +89,8 @@ class Frame:
 
     def angles(self, text: str, vector: Floats, k: int, concepts: Sequence[str]) -> Angles:
         """To the k closest concepts, or else to the named ones in their order."""
-        if not text.strip():
-            raise InputError("The text is empty. Give some words.")
-        unknown = self.space.unknown_words(text)
         if not vector.any():
-            raise self.space.not_found(unknown or [text[:80]])
+            raise self.space.no_vector(text)
         if concepts:
             rows = self.rows(concepts)
             found = degrees(vector[None], self.exemplars.vectors[rows])[0]
@@ -103,7 +100,8 @@ class Frame:
             Angle(self.uri(row), self.label(row), angle, self.exemplars.keys[row])
             for row, angle in zip(rows.tolist(), found.tolist(), strict=True)
         )
-        return Angles(results, self.space.name, self.thesaurus.name, tuple(unknown))
+        unknown = tuple(self.space.unknown_words(text))
+        return Angles(results, self.space.name, self.thesaurus.name, unknown)
 
     def matrix_parts(
         self, corpus: str, ids: Sequence[str], rows: Ints

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from kosgraph.arrays import Floats, Sparse, batches, sparse, with_values
-from kosgraph.errors import DatabaseError, InputError, NotFoundError, listed
+from kosgraph.errors import DatabaseError, InputError, KosgraphError, NotFoundError, listed
 from kosgraph.graph.cache import Key
 from kosgraph.graph.catalog import Catalog, Entry
 from kosgraph.graph.connection import Graph
@@ -62,6 +62,11 @@ class VectorSpace(ABC):
 
     def unknown_words(self, text: str) -> list[str]:
         return []
+
+    def no_vector(self, text: str) -> KosgraphError:
+        if not text.strip():
+            return InputError("The text is empty. Give some words.")
+        return self.not_found(self.unknown_words(text) or [text[:80]])
 
     def not_found(self, unknown: Sequence[str]) -> NotFoundError:
         names = listed([repr(word) for word in dict.fromkeys(unknown)])
@@ -175,7 +180,7 @@ class WordSpace(VectorSpace):
         if key is None and 3 * len(self.unknown_words(written)) < len(words(written)):
             key = written
         if key is None or not self.text_vectors([key]).any():
-            raise self.not_found(self.unknown_words(written) or [written])
+            raise self.no_vector(written)
         return key
 
     @cached_property
