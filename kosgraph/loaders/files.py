@@ -21,6 +21,7 @@ MAX_EXPANSION = 200
 ALWAYS_UNPACKED = 100_000_000
 
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
+_OFFICE = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".pdf", ".parquet")
 _BUFFER_BYTES = 1 << 18
 
 
@@ -54,6 +55,8 @@ def lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
 
     Without `encoding` the file must be UTF-8, or UTF-16 with a byte order mark.
     """
+    if Path(path).suffix.lower() in _OFFICE:
+        raise InputError(f"{path} is not a text file. Save it as CSV or as plain text, in UTF-8.")
     with open_bytes(path) as stream:
         number = 0
         try:

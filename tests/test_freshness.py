@@ -1,0 +1,124 @@
+"""An answer reflects every write before it, and the cache never changes one."""
+
+import base64
+import json
+import random
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import kosgraph
+from kosgraph import Document
+from kosgraph.graph import snapshots
+from kosgraph.graph.neighbourhoods import read_documents
+from kosgraph.graph.probe import transaction_number
+
+DELETE_AN_EDGE = """
+MATCH (:Term {corpus: $corpus, text: 'gold'})-[e:OCCURS_IN]->(:Document {id: $id}) DELETE e
+"""
+
+
+@pytest.fixture
+def corpus(kg, name):
+    kg.corpus(name).add([Document("gold silver", id_) for id_ in "abc"], lang="en")
+    return kg.corpus(name)
+
+
+def content(snapshot):
+    sets = (snapshot.terms, snapshot.mentions, snapshot.subjects)
+    arrays = [(one.names, one.counts.toarray().tolist()) for one in sets]
+    return snapshot.ids, snapshot.languages.tolist(), snapshot.spellings, arrays
+
+
+def test_a_hand_edit_changes_the_very_next_answer(kg, corpus):
+    assert corpus.nearest("gold")[0].shared == 3
+    kg.cypher(DELETE_AN_EDGE, {"corpus": corpus.name, "id": "a"}, write=True)
+    assert corpus.measure("gold", "silver").shared == 2
+    assert corpus.measure("gold silver", "silver").shared == 2
+    assert corpus.nearest("gold")[0].shared == 2
+
+    kg.cypher(DELETE_AN_EDGE, {"corpus": corpus.name, "id": "b"}, write=True)
+    kg.corpus(f"{corpus.name}-other").add(["our own write hides nothing"], lang="en")
+    command = [
+        sys.executable,
+        "-m",
+        "kosgraph",
+        "nearest",
+        "gold",
+        "--corpus",
+        corpus.name,
+        "--json",
+    ]
+    assert json.loads(subprocess.check_output(command))["results"][0]["shared"] == 1
+
+
+def test_our_own_writes_never_cause_a_full_read(kg, corpus, monkeypatch):
+    corpus.show()
+    asked = []
+
+    def spy(graph, catalog, name, ids):
+        asked.append(ids)
+        return read_documents(graph, catalog, name, ids)
+
+    monkeypatch.setattr(snapshots, "read_documents", spy)
+    with kosgraph.connect() as other:
+        fresh_field = {"text": "elsewhere", f"{corpus.name}a": 1, f"{corpus.name}b": 2}
+        other.corpus(f"{corpus.name}-other").add([fresh_field], lang="en")
+        assert corpus.measure("gold", "silver").shared == 3
+        other.corpus(corpus.name).add([Document("gold", "d")], lang="en")
+    assert corpus.measure("gold", "silver").size_a == 4
+    assert asked == [{"d"}]
+
+
+def test_catching_up_equals_reading_anew(kg, corpus):
+    draw, graph = random.Random(0), kg.graph
+    for _ in range(15):
+        present = snapshots.snapshot(graph, graph.probe(), corpus.name).ids
+        corpus.remove(draw.sample(present, draw.randint(0, len(present))))
+        corpus.add(
+            Document(" ".join(draw.choices(["a", "b", "c", "straße", "e"], k=3)), id_, lang=lang)
+            for id_, lang in zip(
+                draw.sample("abcdefgh", draw.randint(0, 3)), ["en", "fil", "de"], strict=False
+            )
+        )
+        catalog = graph.probe()
+        patched = snapshots.snapshot(graph, catalog, corpus.name)
+        assert content(patched) == content(read_documents(graph, catalog, corpus.name))
+
+
+@pytest.mark.parametrize("harm", ["delete", "cut", "flip"])
+def test_a_damaged_cache_changes_no_answer(home, corpus, harm):
+    shutil.rmtree(home / "cache", ignore_errors=True)
+    expected = corpus.nearest("gold")
+    (file,) = (home / "cache").rglob("*.npz")
+    whole = file.read_bytes()
+    damaged = {"cut": whole[: len(whole) // 2], "flip": whole.replace(b"silver", b"sliver")}
+    file.unlink() if harm == "delete" else file.write_bytes(damaged[harm])
+    with kosgraph.connect() as other:
+        assert other.corpus(corpus.name).nearest("gold") == expected
+
+
+def test_questions_during_a_load_see_whole_documents(kg, corpus):
+    corpus.show()
+    documents = [Document(f"gold silver w{n} " + "filler " * 40, str(n)) for n in range(8000)]
+    with ThreadPoolExecutor(1) as pool:
+        load, sizes = pool.submit(corpus.add, documents, lang="en"), []
+        while not load.done():
+            found = corpus.measure("gold", "silver", examples=0)
+            assert found.q == 0
+            sizes.append(found.shared)
+    assert load.result().documents == corpus.measure("gold", "silver").shared == 8003
+    assert sizes == sorted(sizes)
+
+
+@pytest.mark.parametrize(
+    ("number", "expected"),
+    [(b"\x05", 5), (b"\xc9\x01\x00", 256), (b"\xca\x00\x01\x00\x00", 65536), (b"\xc1\x00", None)],
+)
+def test_bookmarks(number, expected):
+    packed = b"\x91\xcc\x10" + bytes(16) + number + b"\x90"
+    assert transaction_number("FB:" + base64.b64encode(packed).decode()) == expected
+    assert transaction_number("another format") is None

@@ -1,0 +1,184 @@
+"""The private server's life, and the errors of any other."""
+
+import hashlib
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import psutil
+import pytest
+
+import kosgraph
+from kosgraph import DatabaseError
+from kosgraph.graph.jars import Jar, fetch
+
+
+def start(home, *arguments, **environment):
+    return subprocess.Popen(
+        [sys.executable, "-m", "kosgraph", *arguments, "--json"],
+        env={**os.environ, "KOSGRAPH_HOME": str(home), **environment},
+        stdout=subprocess.PIPE,
+    )
+
+
+def answer(process):
+    output, _ = process.communicate()
+    assert process.returncode == 0
+    return json.loads(output)
+
+
+@pytest.fixture
+def second_home(tmp_path):
+    home = tmp_path / "a home with spaces and àccents"
+    yield home
+    kosgraph.Database(home).stop()
+
+
+def test_the_life_of_a_server(second_home):
+    database = kosgraph.Database(second_home)
+    assert not database.status().running
+
+    # A stale id that now belongs to another process, and a former port that is taken.
+    (second_home / "neo4j").mkdir(parents=True)
+    (second_home / "neo4j/pid").write_text(str(os.getpid()))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        (second_home / "neo4j/port").write_text(str(taken.getsockname()[1]))
+        racers = [start(second_home, "db", "url", KOSGRAPH_IDLE_MINUTES="0.06") for _ in range(2)]
+        first, second = map(answer, racers)
+    assert first == second
+
+    with kosgraph.connect(home=second_home) as kg:
+        jvm = psutil.Process(database.status().pid)
+        listening = [one.laddr for one in jvm.net_connections() if one.status == "LISTEN"]
+        assert [address.ip.removeprefix("::ffff:") for address in listening] == ["127.0.0.1"]
+        assert first["password"] not in " ".join(jvm.cmdline())
+        assert (second_home / "neo4j/store/password").stat().st_mode & 0o077 == 0
+        kg.corpus("kept").add(["still here"], lang="en")
+        time.sleep(6)
+        assert database.status().pid == jvm.pid, "a connected client keeps it up"
+    jvm.wait(60)
+    assert not database.status().running
+
+    pinned = answer(start(second_home, "db", "start", KOSGRAPH_IDLE_MINUTES="0.01"))
+    time.sleep(3)
+    assert (database.status().pid, pinned["uri"]) == (pinned["pid"], first["uri"])
+
+    with kosgraph.connect(home=second_home) as kg:
+        psutil.Process(pinned["pid"]).kill()
+        time.sleep(0.5)
+        assert kg.corpus("kept").measure("still", "here").shared == 1, "a client revives it"
+    assert not database.stop().running
+
+
+def test_backup_and_restore(kg, second_home, tmp_path, cli, name):
+    kg.corpus(name).add(["gold and silver"], lang="en")
+    cli("db", "backup", tmp_path / "graph.dump")
+    count = "MATCH (n) RETURN count(n) AS nodes, sum(COUNT { (n)-->() }) AS edges"
+
+    database = kosgraph.Database(second_home)
+    database.restore(tmp_path / "graph.dump")
+    with kosgraph.connect(home=second_home) as copy:
+        assert copy.cypher(count) == kg.cypher(count)
+        assert copy.corpus(name).measure("gold", "silver").shared == 1
+        assert copy.graph.probe().token != kg.graph.probe().token
+
+    with pytest.raises(kosgraph.ConfirmationError, match="replaces the whole graph"):
+        database.restore(tmp_path / "graph.dump")
+    (tmp_path / "cut.dump").write_bytes((tmp_path / "graph.dump").read_bytes()[:5000])
+    assert "damaged or not a backup" in cli.error("db", "restore", tmp_path / "cut.dump", "--yes")
+    assert kg.corpus(name).exists()
+
+
+def test_another_server_through_the_environment(kg, cli, monkeypatch):
+    url = cli.json("db", "url")
+    monkeypatch.setenv("KOSGRAPH_NEO4J_URI", url["uri"].replace("bolt", "neo4j"))
+    monkeypatch.setenv("KOSGRAPH_NEO4J_PASSWORD", url["password"])
+    assert cli.json("cypher", "RETURN 1 AS one")["rows"] == [{"one": 1}]
+    assert cli.json("db", "status")["private"] is False
+    assert "cannot stop" in cli.error("db", "stop")
+
+    monkeypatch.setenv("KOSGRAPH_NEO4J_PASSWORD", "wrong-secret")
+    refused = cli.error("corpus", "list")
+    assert "KOSGRAPH_NEO4J_PASSWORD" in refused
+    assert "wrong-secret" not in refused
+    monkeypatch.setenv("KOSGRAPH_NEO4J_URI", "bolt://neo4j:wrong-secret@127.0.0.1")
+    assert "wrong-secret" not in cli.error("corpus", "list")
+    monkeypatch.setenv("KOSGRAPH_NEO4J_URI", "localhost")
+    assert "not a Neo4j address" in cli.error("corpus", "list")
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("KOSGRAPH_NEO4J_URI", f"bolt://127.0.0.1:{unused.getsockname()[1]}")
+        assert "does not answer" in cli.error("corpus", "list")
+
+
+def test_a_later_format_is_refused_untouched(kg, cli):
+    shift = "MATCH (k:Kosgraph) SET k.format = k.format + $step"
+    kg.cypher(shift, {"step": 1}, write=True)
+    try:
+        before = kg.graph.probe()
+        assert "Upgrade kosgraph" in cli.error("corpus", "list")
+        assert kg.graph.probe() == before
+    finally:
+        kg.cypher(shift, {"step": -1}, write=True)
+
+
+def test_help_imports_nothing_heavy():
+    code = """
+import sys
+from kosgraph.service.cli import kosgraph
+kosgraph(["--help"], standalone_mode=False)
+sys.exit(" ".join({"numpy", "neo4j", "rich"} & set(sys.modules)) or 0)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, stdout=subprocess.DEVNULL)
+
+
+class Mirror(SimpleHTTPRequestHandler):
+    def copyfile(self, source, outputfile):
+        outputfile.write(source.read()[: 3 if "cut" in self.path else None])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def publish(tmp_path, monkeypatch):
+    """Puts a jar into a Maven mirror on loopback, and returns its pin."""
+
+    def publish(artifact, content):
+        folder = tmp_path / "mirror/org/example" / artifact / "1"
+        folder.mkdir(parents=True)
+        (folder / f"{artifact}-1.jar").write_bytes(content)
+        return Jar(hashlib.sha256(b"a good jar").hexdigest(), "org.example", artifact, "1")
+
+    handler = partial(Mirror, directory=tmp_path / "mirror")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("KOSGRAPH_MAVEN_MIRROR", f"http://127.0.0.1:{server.server_port}/")
+        yield publish
+        server.shutdown()
+
+
+def test_a_corrupt_jar_is_fetched_again(publish, tmp_path):
+    jar = publish("good", b"a good jar")
+    file = fetch([jar], tmp_path / "jars") / jar.file_name
+    file.write_bytes(b"rotten")
+    fetch([jar], tmp_path / "jars")
+    assert file.read_bytes() == b"a good jar"
+
+
+def test_failed_downloads_leave_nothing(publish, tmp_path):
+    absent = Jar("0", "org.example", "absent", "1")
+    for jar, message in [
+        (publish("forged", b"another jar"), "is damaged"),
+        (publish("cut", b"a good jar"), "Could not download"),
+        (absent, "lacks it"),
+    ]:
+        with pytest.raises(DatabaseError, match=message):
+            fetch([jar], tmp_path / "jars")
+    assert not list((tmp_path / "jars").rglob("*.jar"))

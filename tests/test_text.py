@@ -1,0 +1,114 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kosgraph import InputError
+from kosgraph.text.labels import LabelMatcher
+from kosgraph.text.languages import detect, language_tag, preference
+from kosgraph.text.stems import stems
+from kosgraph.text.words import spellings, tokens, words
+
+SCRIPTS = st.text("ab Z.,'-_1+#é\u0301İßأكَـ\u200f\ufeffﷺ中国经济ภาษาहि्½\n", max_size=30)
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("كِتَابٌ", "كتاب"),
+        ("أحمد", "احمد"),
+        ("كتـــاب", "كتاب"),
+        ("\u200fكتاب\u200e", "كتاب"),
+        ("ﻛﺘﺎﺏ", "كتاب"),
+        ("go\ufeffld", "gold"),
+        ("שָׁלוֹם", "שלום"),
+        ("हिन्दी", "हिन्दी"),
+        (unicodedata.normalize("NFD", "Café"), "café"),
+        ("İstanbul", "istanbul"),
+        ("ＧＯＬＤ", "gold"),
+        ("١٩٨٧", "1987"),
+        ("C++", "c++"),
+        ("U.S.", "u.s"),
+    ],
+)
+def test_one_term(written, plain):
+    assert words(written) == [plain]
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("l'économie", "économie"),
+        ("gold’s", "gold"),
+        ("physical_entity", "entity"),
+        ("中国经济增长", "经济"),
+        ("เศรษฐกิจของประเทศไทย", "เศรษฐกิจ"),
+        ("日本の経済が成長する", "経済"),
+    ],
+)
+def test_words_within_words(text, word):
+    assert word in words(text)
+
+
+def test_a_readable_form_is_kept():
+    assert spellings("أَحمد und die Straße") == {"احمد": "أحمد", "strasse": "straße"}
+
+
+@given(st.one_of(SCRIPTS, st.text()))
+def test_tokens_are_the_words_and_a_term_names_itself(text):
+    found = words(text)
+    assert [token.word for token in tokens(text)] == found
+    assert all(words(word) for word in found)
+
+
+def found(labels, text, language="en"):
+    matcher = LabelMatcher(enumerate(labels), language)
+    mentions = matcher.find(text)
+    counts = matcher.count(text, stems(words(text), language))
+    assert sorted(counts.elements()) == sorted(mention.concept for mention in mentions)
+    return [(labels[mention.concept], text[mention.start : mention.end]) for mention in mentions]
+
+
+def test_labels_match_inflected_and_overlapping():
+    assert found(["gold", "gold price", "old"], "Gold prices rose") == [
+        ("gold", "Gold"),
+        ("gold price", "Gold prices"),
+    ]
+    assert found(["ذهب"], "ارتفع سعر الذَّهَب", "ar") == [("ذهب", "الذَّهَب")]
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "language"),
+    [
+        ("经济", "中国经济增长", "zh"),
+        ("経済成長", "日本の経済成長率", "ja"),
+        ("ข้าว", "ราคาข้าวสูงขึ้น", "th"),
+    ],
+)
+def test_labels_in_scripts_without_spaces(label, text, language):
+    assert [name for name, _ in found([label], text, language)] == [label]
+
+
+def test_acronyms_and_qualifiers():
+    assert found(["WHO"], "who knows what the WHO said") == [("WHO", "WHO")]
+    assert found(["Mercury (planet)"], "Mercury is small") == [("Mercury (planet)", "Mercury")]
+    assert found(["Mercury (planet)", "Mercury (metal)"], "Mercury is small") == []
+
+
+def test_language_tags():
+    assert [language_tag(tag) for tag in ("en_us", "DE", "ger", "zh-hans")] == [
+        "en-US",
+        "de",
+        "de",
+        "zh-Hans",
+    ]
+    with pytest.raises(InputError, match="'English' is not a language tag"):
+        language_tag("English")
+    tags = ["de", "", "en-GB", "nl-BE"]
+    assert sorted(tags, key=lambda tag: preference(tag, "nl")) == ["nl-BE", "en-GB", "", "de"]
+
+
+def test_detection():
+    assert detect("Die Ernte fiel in diesem Jahr wegen der Dürre\x03 sehr schlecht aus.") == "de"
+    assert detect("1987") is None
