@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from kosgraph.service.api.cohesion import SimilarityMatrix
     from kosgraph.service.api.connection import Connection, connect
     from kosgraph.service.api.database import Database
+    from kosgraph.service.api.vocabulary_files import check_vocabulary, diff_vocabularies
 
 __all__ = [
     "Concept",
@@ -34,7 +35,9 @@ __all__ = [
     "NotFoundError",
     "SimilarityMatrix",
     "Term",
+    "check_vocabulary",
     "connect",
+    "diff_vocabularies",
 ]
 
 # Imported on first use, so that `kosgraph --help` waits for neither numpy nor the driver.
@@ -45,7 +48,9 @@ _MODULE_OF = {
     "Document": "graph.documents",
     "SimilarityMatrix": "service.api.cohesion",
     "Term": "queries.sets.expressions",
+    "check_vocabulary": "service.api.vocabulary_files",
     "connect": "service.api.connection",
+    "diff_vocabularies": "service.api.vocabulary_files",
 }
 
 

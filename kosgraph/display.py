@@ -76,12 +76,12 @@ def _shown(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def _draw(blocks: Iterable[Block], console: Console) -> None:
-    after_a_table = False
-    for at, block in enumerate(_shown(blocks)):
-        if after_a_table or (at and isinstance(block, Table) and block.columns):
+    previous = None
+    for block in _shown(blocks):
+        if isinstance(previous, Table):
             console.print()
-        after_a_table = isinstance(block, Table)
         console.print(_rich_table(block) if isinstance(block, Table) else _rich(block))
+        previous = block
 
 
 def _rich(value: Any) -> Text:

@@ -65,7 +65,7 @@ def test_tokens_are_the_words_and_a_term_names_itself(text):
 def found(labels, text, language="en"):
     matcher = LabelMatcher(enumerate(labels), language)
     mentions = matcher.find(text)
-    counts = matcher.count(text, stems(words(text), language))
+    counts = matcher.count(text, words(text), stems(words(text), language))
     assert sorted(counts.elements()) == sorted(mention.concept for mention in mentions)
     return [(labels[mention.concept], text[mention.start : mention.end]) for mention in mentions]
 
@@ -88,6 +88,17 @@ def test_labels_match_inflected_and_overlapping():
 )
 def test_labels_in_scripts_without_spaces(label, text, language):
     assert [name for name, _ in found([label], text, language)] == [label]
+
+
+def test_a_shared_stem_is_not_enough():
+    labels = ["Nationalization", "Fertility", "Fertilizers", "Universities", "Harvest"]
+    assert found(labels, "national fertilizer for harvesting the universe at a university") == [
+        ("Fertilizers", "fertilizer"),
+        ("Harvest", "harvesting"),
+        ("Universities", "university"),
+    ]
+    assert found(["Haus"], "alte Häuser", "de") == [("Haus", "Häuser")]
+    assert found(["المكتبات"], "في مكتبات", "ar") == [("المكتبات", "مكتبات")]
 
 
 def test_acronyms_and_qualifiers():

@@ -48,7 +48,7 @@ def analyse(
         mentions = {
             (thesaurus.name, thesaurus.uris[concept]): count
             for thesaurus in thesauri
-            for concept, count in thesaurus.matcher(language).count(text, text_stems).items()
+            for concept, count in thesaurus.matcher(language).count(text, found, text_stems).items()
         }
         linked = link_subjects(subjects, thesauri)
         batch.documents.append(Analysis(language, Counter(found), mentions, *linked))

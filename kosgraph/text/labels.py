@@ -2,18 +2,22 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 import regex
 from ahocorasick_rs import AhoCorasick
+from rapidfuzz.distance import Indel
 
 from kosgraph.text.stems import stems
 from kosgraph.text.words import UNSPACED, tokens, words
 
 _QUALIFIER = regex.compile(r"(?<=\S)\s+\([^()]*\)\s*$")
 _MAX_ACRONYM_LENGTH = 5
+_LONGEST_INFLECTION = 4
+_ENGLISH_INFLECTION = regex.compile(r"(?:ies|es|s|e|y)$")
 
 
 class Mention(NamedTuple):
@@ -28,6 +32,7 @@ class Mention(NamedTuple):
 class _Target(NamedTuple):
     concept: int
     label: str
+    words: list[str]
     acronym: str | None
 
 
@@ -39,9 +44,11 @@ def unqualified(label: str) -> str:
 class LabelMatcher:
     """Matches the stems of one language's labels, each given with its concept's number.
 
-    Labels may overlap: `gold standard` also mentions `gold`. An acronym counts only in
-    capitals, so that `WHO` is not found in every `who`. A label drops its qualifier unless
-    that would confuse it with another concept's.
+    Stems alone are too coarse, so a text must also keep all of a label but its inflection
+    (`national` is no `nationalization`), and of several labels with the same stems the closest
+    in spelling wins (`fertilizers` is no `fertility`). An acronym counts only in capitals. A
+    label drops its qualifier unless that would confuse it with another concept's. Labels may
+    overlap: `gold standard` also mentions `gold`.
     """
 
     def __init__(self, labels: Iterable[tuple[int, str]], language: str) -> None:
@@ -53,44 +60,67 @@ class LabelMatcher:
             form = bare if owners[bare.casefold()] == 1 else label
             if parts := words(form):
                 short = len(parts) == 1 and len(form) <= _MAX_ACRONYM_LENGTH
-                acronym = form if short and form.isupper() else None
-                targets[_line(self._units(parts))].append(_Target(concept, label, acronym))
+                acronym = form.rstrip(".") if short and form.isupper() else None
+                pattern = _line(_units(stems(parts, language), form))
+                targets[pattern].append(_Target(concept, label, parts, acronym))
         self._targets = list(targets.values())
+        self._acronyms = [[one.acronym for one in some if one.acronym] for some in self._targets]
         self._automaton = AhoCorasick(list(targets))
+        self._meant = lru_cache(maxsize=1 << 16)(self._choose)
 
     def find(self, text: str) -> list[Mention]:
         """Every mention in a text, in order. A concept counts once at each place."""
         found = tokens(text)
-        units = self._units([token.word for token in found])
-        starts = list(accumulate((len(unit) + 1 for unit in units), initial=1))
+        text_words = [token.word for token in found]
         mentions: dict[tuple[int, int], Mention] = {}
-        for pattern, begin, stop in self._matches(units):
-            start = found[bisect_right(starts, begin + 1) - 1].start
-            end = found[bisect_right(starts, stop - 2) - 1].end
-            for concept, label, acronym in self._targets[pattern]:
-                if acronym is None or text[start:end] == acronym.rstrip("."):
-                    mentions.setdefault((begin, concept), Mention(concept, label, start, end))
+        for pattern, first, last in self._matches(text, stems(text_words, self.language)):
+            start, end = found[first].start, found[last].end
+            acronym = text[start:end] if text[start:end] in self._acronyms[pattern] else None
+            for target in self._meant(pattern, " ".join(text_words[first : last + 1]), acronym):
+                mention = Mention(target.concept, target.label, start, end)
+                mentions.setdefault((first, target.concept), mention)
         return [mentions[place] for place in sorted(mentions)]
 
-    def count(self, text: str, text_stems: Sequence[str]) -> Counter[int]:
-        """How often `find` finds each concept, for a caller that has the text's stems already."""
+    def count(self, text: str, text_words: list[str], text_stems: Sequence[str]) -> Counter[int]:
+        """How often `find` finds each concept, for a caller that has the words and their stems."""
         places = set()
-        for pattern, begin, _ in self._matches(_spread(text_stems, text)):
-            for concept, _, acronym in self._targets[pattern]:
-                if acronym is None:
-                    places.add((begin, concept))
-                elif acronym.rstrip(".") in text:
+        for pattern, first, last in self._matches(text, text_stems):
+            for acronym in self._acronyms[pattern]:
+                if acronym in text:  # only `find` knows how each word was written
                     return Counter(mention.concept for mention in self.find(text))
+            for target in self._meant(pattern, " ".join(text_words[first : last + 1]), None):
+                places.add((first, target.concept))
         return Counter(concept for _, concept in places)
 
-    def _units(self, normal_forms: list[str]) -> Sequence[str]:
-        return _spread(stems(normal_forms, self.language), "".join(normal_forms))
+    def _matches(self, text: str, text_stems: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+        """Each pattern that is found, with the numbers of its first and its last word."""
+        units = _units(text_stems, text)
+        if matches := self._automaton.find_matches_as_indexes(_line(units), overlapping=True):
+            ends = list(accumulate(len(unit) + 1 for unit in units))
+            for pattern, begin, stop in matches:
+                yield pattern, bisect_right(ends, begin), bisect_right(ends, stop - 2)
 
-    def _matches(self, units: Sequence[str]) -> list[tuple[int, int, int]]:
-        return self._automaton.find_matches_as_indexes(_line(units), overlapping=True)
+    def _choose(self, pattern: int, written: str, acronym: str | None) -> list[_Target]:
+        fitting = [
+            (Indel.distance(" ".join(target.words), written), target)
+            for target in self._targets[pattern]
+            if target.acronym in (None, acronym)
+            and all(self._root(word) in written for word in target.words)
+        ]
+        closest = min((distance for distance, _ in fitting), default=0)
+        return [target for distance, target in fitting if distance == closest]
+
+    def _root(self, word: str) -> str:
+        """What every inflection of a word keeps, if that is more than its stem."""
+        (stem,) = stems([word], self.language)
+        if self.language == "en":
+            root = _ENGLISH_INFLECTION.sub("", word)
+        else:
+            root = word[max(word.find(stem), 0) : -_LONGEST_INFLECTION]
+        return root if len(root) > len(stem) else ""
 
 
-def _spread(word_stems: Sequence[str], text: str) -> Sequence[str]:
+def _units(word_stems: Sequence[str], text: str) -> Sequence[str]:
     """Where no spaces part words, a label and a text may be cut differently: match characters."""
     if text.isascii() or not UNSPACED.search(text):
         return word_stems

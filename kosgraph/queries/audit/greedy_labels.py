@@ -60,8 +60,13 @@ def _in_language(usage: Usage, lang: str) -> Iterator[GreedyLabel]:
         if sizes[concept] >= _LEAST_DOCUMENTS and len(parts := words(unqualified(label))) == 1
     }
     usual_of_all = float(np.median(sizes[sizes > 0])) if suspects else 0
+    matcher = usage.thesaurus.matcher(lang)
     for (concept, stem), label in suspects.items():
-        forms = sorted(forms_of[stem], key=lambda row: -terms.sizes[row])
+        forms = [
+            row
+            for row in sorted(forms_of[stem], key=lambda row: -terms.sizes[row])
+            if any(found.concept == concept for found in matcher.find(terms.names[row].upper()))
+        ]
         matched = np.intersect1d(
             terms.counts[np.array(forms, int)].indices, columns_of(mentions, concept)
         )

@@ -23,7 +23,7 @@ _HIDDEN_SHARE = 0.1
 
 @dataclass(frozen=True)
 class Proposal(Record):
-    """`index` is the share of the concept's documents that the other has; `reverse` the converse."""
+    """`index` is the share of the concept's documents in the other, and `reverse` the converse."""
 
     concept: Named
     other: Named
@@ -57,7 +57,7 @@ class Links(NamedTuple):
 
 def broader_score(a: float, b: Floats, shared: Floats, whole: int) -> Floats:
     """P_A(B) is high while P_B(A) is low, and not merely because B is everywhere."""
-    return np.where(b > a, _surprise(shared / (a + _DOUBT), b / whole), 0)
+    return np.where(b > a, _surprise(shared / (a + _DOUBT), b / whole), 0) * np.sqrt(1 - shared / b)
 
 
 def related_score(a: float, b: Floats, shared: Floats, whole: int) -> Floats:

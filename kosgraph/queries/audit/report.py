@@ -12,7 +12,7 @@ from kosgraph.queries.audit.greedy_labels import GreedyLabel, greedy_labels
 from kosgraph.queries.audit.links import Proposal, propose
 from kosgraph.queries.audit.siblings import LooseGroup, loose_groups
 from kosgraph.queries.audit.usage import Named, Usage
-from kosgraph.records import Block, Record, table_of
+from kosgraph.records import Block, Record, facts, table_of
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,8 @@ class Audit(Record):
 
     def blocks(self) -> Iterable[Block]:
         used = self.concepts - len(self.unused)
-        yield f"{self.corpus} uses {used:,} of the {self.concepts:,} concepts of {self.vocabulary}."
-        if self.unused:
-            yield f"Unused: {listed(self.unused, 10)}"
+        in_use = f"{used:,} of {self.concepts:,} of {self.vocabulary}, in {self.corpus}"
+        yield facts({"concepts used": in_use, "unused": listed(self.unused, 10)})
         link = "concept", "other", "documents", "shared", "index", "reverse", "examples"
         yield from _section("Coverage by language", self.languages)
         yield from _section("Coverage by branch", self.branches)

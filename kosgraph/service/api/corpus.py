@@ -130,7 +130,7 @@ class Corpus(SetQuestions, SearchQuestions):
             renewal = Renewal()
             if behind or everything:
                 renewal = renew_edges(graph, self.name, behind, terms=everything)
-            index_spaces(graph, self.name, spaces)
+            index_spaces(graph, self.name, spaces, everything=everything)
             return CorpusChange(
                 self.name,
                 document_count(graph, self.name),

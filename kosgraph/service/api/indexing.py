@@ -7,7 +7,7 @@ from kosgraph.graph.connection import Graph
 from kosgraph.loaders.corpus_index import outdated, release_vocabulary, renew_edges
 from kosgraph.ontology.stored import thesauri_of, thesaurus
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.service.api.space_index import index_spaces
+from kosgraph.service.api.space_index import index_spaces, renew_exemplars
 
 
 def all_thesauri(
@@ -21,6 +21,7 @@ def all_thesauri(
 
 def follow_vocabulary(graph: Graph, vocabulary: str) -> None:
     """Bring every corpus that a vocabulary indexes up to its present version."""
+    renew_exemplars(graph, vocabulary=vocabulary)
     for corpus in graph.probe().corpora_indexed_by("Vocabulary", vocabulary):
         with graph.lock("Corpus", corpus) as catalog:
             if entry := catalog.find("Corpus", corpus):

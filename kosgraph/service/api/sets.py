@@ -14,13 +14,16 @@ from kosgraph.errors import require_positive
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.nearest_edges import write_nearest
 from kosgraph.loaders.numbers import read_rated_pairs, read_values
+from kosgraph.queries.audit.links import Recovery, recover_hidden
+from kosgraph.queries.audit.report import Audit, audit
+from kosgraph.queries.audit.usage import Usage
 from kosgraph.queries.sets import extension, measures, projection, vectors, wordsim
 from kosgraph.queries.sets.expressions import Set, Term
 from kosgraph.queries.sets.formulas import choose
 from kosgraph.queries.sets.nearest import Nearest, nearest, nearest_of_all
 from kosgraph.queries.sets.scope import Options, Scope
 from kosgraph.queries.sets.syntax import parse
-from kosgraph.records import Record
+from kosgraph.records import Record, Results
 from kosgraph.service.api.cohesion import CohesionQuestions
 from kosgraph.service.api.handle import Handle
 
@@ -112,6 +115,14 @@ class SetQuestions(Handle, CohesionQuestions):
             found,
             options.get("lang") or next(iter(scope.family.snapshot.language_counts)),
         )
+
+    def audit(self, vocab: str, k: int = 20, *, lang: str | None = None) -> Audit:
+        """How a vocabulary fits this corpus: k findings of each kind, with labels in `lang`."""
+        return audit(Usage(self._scope({}), vocab, lang), k)
+
+    def evaluate_links(self, vocab: str, *, seed: int = 0) -> Results[Recovery]:
+        """Hide a tenth of a vocabulary's links, and count those that the audit proposes again."""
+        return Results(tuple(recover_hidden(Usage(self._scope({}), vocab), seed)))
 
     def link_nearest(self, k: int = 10, *, least: int = 2) -> Linked:
         """Write NEAREST edges from each term that is in `least` documents or more."""
