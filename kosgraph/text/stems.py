@@ -1,11 +1,14 @@
 """Snowball stems. In a language that has no stemmer, each word is its own stem."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 
 import Stemmer
 
 _ALIASES = {"nb": "no", "nn": "no", "bs": "sr", "hr": "sr"}
+# Snowball takes other endings off a word that has the article, so the two forms would not meet.
+_ARABIC_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?=..)")
 
 
 class _Stemmers(threading.local):
@@ -26,5 +29,7 @@ def stems(words: Sequence[str], language: str) -> list[str]:
         except KeyError:
             stem = list
         _stemmers.by_language[language] = stem
+    if language == "ar":
+        words = [_ARABIC_ARTICLE.sub("", word) for word in words]
     found = _stemmers.by_language[language](words)
     return [stem or word for stem, word in zip(found, words, strict=True)]
