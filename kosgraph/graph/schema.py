@@ -21,7 +21,7 @@ RELATIONSHIPS = """
     EXEMPLAR NEAR IN_SPACE ENCODES NEAREST
 """.split()  # noqa: SIM905
 PROPERTIES = """
-    format token commits kind name revision stamp ready previous ids
+    format token commits kind name revision stamp ready previous ids demo
     corpus id lang title text stem spelling count digest unlinked_subjects unfinished fingerprint
     vocab uri notation deprecated retired excluded triples reading prefixes
     exactMatch closeMatch broadMatch narrowMatch relatedMatch

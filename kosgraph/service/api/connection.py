@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from kosgraph.graph.address import configured_address
@@ -14,6 +14,7 @@ from kosgraph.records import Results
 
 if TYPE_CHECKING:
     from kosgraph.queries.corpus_summary import CorpusSummary
+    from kosgraph.queries.sets.vectors import WeightedSets
     from kosgraph.service.api.axis import Axes
     from kosgraph.service.api.corpus import Corpus
     from kosgraph.service.api.space import Space, SpaceSummary
@@ -87,6 +88,18 @@ class Connection:
         from kosgraph.service.api.space import list_spaces
 
         return list_spaces(self.graph)
+
+    def weighted_sets(
+        self, words: Sequence[str], *, space: str, distance: str = "euclidean"
+    ) -> WeightedSets:
+        """Theorem 2: sets for these words whose q equals the distance of their vectors."""
+        from kosgraph.queries.angles.spaces import word_vectors
+        from kosgraph.queries.sets.vectors import check_word_count, weighted_sets
+
+        check_word_count(words)
+        return weighted_sets(
+            words, word_vectors(self.graph, self.graph.probe(), space, words), distance
+        )
 
     def cypher(
         self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False

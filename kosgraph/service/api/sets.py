@@ -7,7 +7,7 @@ syntax of docs/sets.md. The options that all methods take are those of `Options`
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from kosgraph.arrays import Floats, top
 from kosgraph.errors import require_positive
@@ -25,7 +25,10 @@ from kosgraph.queries.sets.scope import Options, Scope
 from kosgraph.queries.sets.syntax import parse
 from kosgraph.records import Record, Results
 from kosgraph.service.api.cohesion import CohesionQuestions
-from kosgraph.service.api.handle import Handle
+from kosgraph.service.api.handle import Handle, require_confirmation
+
+if TYPE_CHECKING:
+    from kosgraph.service.api.space import SpaceLoad
 
 SIMILARITIES = ("dice", "jaccard", "profile")
 
@@ -103,18 +106,20 @@ class SetQuestions(Handle, CohesionQuestions):
         }
         return vectors.distance_table(measures.matrix(scope, list(map(Term, words)), "q"), found)
 
-    def term_vectors(
-        self, dimensions: int = 300, **options: Unpack[Options]
-    ) -> tuple[list[str], Floats, str]:
-        """Terms, their profiles as dense vectors, and their language, to load as a space."""
+    def save_space(
+        self, name: str, dimensions: int = 300, *, confirm: bool = False, **options: Unpack[Options]
+    ) -> "SpaceLoad":
+        """Store the terms' profiles as a vector space, for angles and axes with no vector file."""
+        from kosgraph.service.api.space import Space
+
         require_positive(dimensions=dimensions)
-        scope = self._scope(options)
+        scope, space = self._scope(options), Space(self._graph, name)
+        if space.exists():
+            require_confirmation(confirm, f"This replaces the vectors of the space {name}.")
         words, found = vectors.term_vectors(scope, dimensions)
-        return (
-            words,
-            found,
-            options.get("lang") or next(iter(scope.family.snapshot.language_counts)),
-        )
+        languages = list(scope.family.snapshot.language_counts)
+        lang = options.get("lang") or (languages[0] if len(languages) == 1 else "mul")
+        return space.load_vectors(words, found, lang=lang, confirm=confirm)
 
     def audit(self, vocab: str, k: int = 20, *, lang: str | None = None) -> Audit:
         """How a vocabulary fits this corpus: k findings of each kind, with labels in `lang`."""

@@ -1,0 +1,89 @@
+"""`kosgraph embed`."""
+
+from typing import Any
+
+import click
+
+from kosgraph.records import Record
+from kosgraph.service.cli.common import (
+    confirmed,
+    connection,
+    corpus_option,
+    csv_option,
+    encoding_option,
+    plot_option,
+    prints_result,
+    saved,
+    yes_option,
+)
+from kosgraph.service.cli.sets import atom_options
+
+
+@click.group()
+def embed() -> None:
+    """Turn vectors into sets and sets into vectors."""
+
+
+@embed.command()
+@click.argument("words", nargs=-1)
+@click.option("--words", "file", metavar="FILE", help="More words, one in each line.")
+@click.option("--space", required=True, metavar="NAME", help="The space that has their vectors.")
+@click.option(
+    "--distance",
+    type=click.Choice(["euclidean", "cosine"]),
+    default="euclidean",
+    show_default=True,
+    help="The distance that q is to equal.",
+)
+@encoding_option
+@csv_option
+@prints_result
+def sets(
+    words: tuple[str, ...], file: str | None, encoding: str | None, csv: str | None, **options: Any
+) -> Record:
+    """Give 2 to 5,000 words weighted sets whose q equals their distance."""
+    from kosgraph.loaders.files import lines
+
+    more = filter(None, map(str.strip, lines(file, encoding))) if file else ()
+    return saved(connection().weighted_sets([*words, *more], **options), csv)
+
+
+@embed.command()
+@click.argument("sets", nargs=-1, required=True)
+@corpus_option
+@atom_options
+@csv_option
+@prints_result
+def vectors(sets: tuple[str, ...], corpus: str, csv: str | None, **options: Any) -> Record:
+    """Give sets vectors whose distance in the maximum norm equals their q."""
+    return saved(connection().corpus(corpus).matrix(sets, by="q", **options), csv)
+
+
+@embed.command()
+@click.argument("name")
+@corpus_option
+@click.option("--dimensions", default=300, show_default=True, help="The length of a vector.")
+@atom_options
+@yes_option
+@prints_result
+def space(name: str, corpus: str, yes: bool, **options: Any) -> Record:
+    """Save a corpus's sets as a space, for angles and axes."""
+    source = connection().corpus(corpus)
+    return confirmed(lambda confirm: source.save_space(name, confirm=confirm, **options), yes)
+
+
+@embed.command()
+@click.argument("words", nargs=-1, required=True)
+@corpus_option
+@click.option(
+    "--space", "spaces", multiple=True, required=True, metavar="NAME", help="One or more."
+)
+@atom_options
+@csv_option
+@plot_option
+@prints_result
+def compare(
+    words: tuple[str, ...], corpus: str, csv: str | None, plot: str | None, **options: Any
+) -> Record:
+    """Set the first word's q to the others beside its Euclidean and cosine distances."""
+    return saved(connection().corpus(corpus).compare_distances(words, **options), csv, plot)
