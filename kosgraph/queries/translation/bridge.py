@@ -142,11 +142,11 @@ class Bridge:
     def _by_spelling(self, words: Sequence[str]) -> Links:
         sources = _spellable(words)
         near = self.targets.respelt.nearest(sources, _SPELLING_CANDIDATES)
-        candidates = romanised([self.lexicon.words[at] for at in near.end.tolist()])
-        odds = self.translator.spelling.odds(
-            sources, candidates, near.start, np.arange(len(candidates))
-        )
-        links = Links(near.start, self.lexicon.stem_of[near.end], odds**_ODDS_POWER).distinct()
+        distinct, candidate_of = np.unique(near.end, return_inverse=True)
+        candidates = romanised([self.lexicon.words[at] for at in distinct.tolist()])
+        odds = self.translator.spelling.odds(sources, candidates, near.start, candidate_of)
+        links = Links(near.start, self.lexicon.stem_of[near.end], odds**_ODDS_POWER)
+        links = links.only(links.weight > _LEAST_WEIGHT).distinct()
         totals = np.bincount(links.start, links.weight)[links.start] + _ODDS_OF_NO_MATCH
         return links._replace(weight=_SPELL * links.weight / totals)
 

@@ -21,7 +21,7 @@ MAX_LETTERS = 24
 _ALPHABET = f"<>{string.ascii_lowercase}"
 _SIZE = len(_ALPHABET)
 _PIECES = ["", *_ALPHABET, *(first + second for first in _ALPHABET for second in _ALPHABET)]
-_CODES = np.zeros(128, np.int32)
+_CODES = np.zeros(128, np.intp)
 _CODES[list(_ALPHABET.encode())] = np.arange(_SIZE)
 _VOWELS = "aeiouyw"
 _ALIKE = (_VOWELS, "ckqgx", "csz", "bp", "fvw", "fp", "bv", "dt", "gj", "jy", "lr", "mn")
@@ -163,7 +163,7 @@ def _columns(words: Sequence[str], before: str = "", after: str = "") -> tuple[I
     """A column of letter codes for each word, and its length."""
     written = np.array([before + word[:MAX_LETTERS] + after for word in words], np.bytes_)
     letters = written.view(np.uint8).reshape(len(words), written.itemsize)
-    return _CODES[letters.T].astype(np.intp), np.count_nonzero(letters, axis=1)
+    return _CODES[letters.T.copy()], np.count_nonzero(letters, axis=1)
 
 
 def _letter_triples(words: Sequence[str]) -> tuple[Ints, Ints, Ints, Ints]:
