@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Sparse, sparse
+from kosgraph.arrays import Floats, Ints, Sparse, sparse
 from kosgraph.queries.translation.learning import Translator, gram_sizes
 from kosgraph.queries.translation.lexicon import Lexicon, positions, renumbering
 from kosgraph.queries.translation.lookalikes import Lookalikes
@@ -42,13 +42,16 @@ class Translation:
     links: Links
     reasons: Ints  # for each link, the `Reason` that gave it the most weight
     witnesses: Ints  # for each link by `Reason.LABEL`: the thesaurus and the concept
+    importance: Floats  # for each word: near 0 if its language uses it all the time
 
     @classmethod
     def by_stem(cls, words: Sequence[str], lexicon: Lexicon) -> "Translation":
         """For words that are in the lexicon's own language."""
         links = Links.exact(lexicon.find(words))
         reasons = np.full(len(links.start), Reason.STEM)
-        return cls((len(words), len(lexicon.stems)), links, reasons, _nobody(links))
+        return cls(
+            (len(words), len(lexicon.stems)), links, reasons, _nobody(links), np.ones(len(words))
+        )
 
     @cached_property
     def weights(self) -> Sparse:
@@ -59,10 +62,28 @@ class Translation:
 class Targets:
     """The part of a bridge that takes time to build."""
 
-    translator: str  # its version, for whoever stores this
     words: list[str]
     as_written: Lookalikes
     respelt: Lookalikes
+    version: str = ""  # of the translator, for whoever stores this
+
+    @classmethod
+    def of(
+        cls, translator: Translator, lexicon: Lexicon, earlier: "Targets | None" = None
+    ) -> "Targets":
+        """The `earlier` targets of the same translator save work and change nothing."""
+        earlier = earlier or cls(
+            [],
+            Lookalikes.of([], gram_sizes(lexicon.language)),
+            Lookalikes.of([], _SPELLING_GRAM_SIZES),
+        )
+        moved, added = renumbering(earlier.words, lexicon.words)
+        new = [lexicon.words[at] for at in added.tolist()]
+        return cls(
+            lexicon.words,
+            earlier.as_written.changed(moved, added, new),
+            earlier.respelt.changed(moved, added, translator.spelling.respelt(_spellable(new))),
+        )
 
 
 @dataclass(frozen=True)
@@ -72,25 +93,8 @@ class Bridge:
     targets: Targets
 
     @classmethod
-    def of(
-        cls, translator: Translator, lexicon: Lexicon, earlier: Targets | None = None
-    ) -> "Bridge":
-        """The `earlier` targets of the same translator save work and change nothing."""
-        earlier = earlier or Targets(
-            "",
-            [],
-            Lookalikes.of([], gram_sizes(lexicon.language)),
-            Lookalikes.of([], _SPELLING_GRAM_SIZES),
-        )
-        moved, added = renumbering(earlier.words, lexicon.words)
-        new = [lexicon.words[at] for at in added.tolist()]
-        targets = Targets(
-            "",
-            lexicon.words,
-            earlier.as_written.changed(moved, added, new),
-            earlier.respelt.changed(moved, added, translator.spelling.respelt(_spellable(new))),
-        )
-        return cls(translator, lexicon, targets)
+    def of(cls, translator: Translator, lexicon: Lexicon) -> "Bridge":
+        return cls(translator, lexicon, Targets.of(translator, lexicon))
 
     def translate(self, words: Sequence[str]) -> Translation:
         """Each word's own stem, its translations, and the names and cognates that it may spell."""
@@ -109,6 +113,7 @@ class Bridge:
             links.only(best)._replace(weight=np.minimum(totals[strong], 1)),
             np.repeat(list(Reason), [len(part.start) for part in parts])[best],
             np.concatenate([_nobody(same), witnesses, _nobody(spelt)])[best],
+            np.ones(len(words)),
         )
 
     def _by_dictionary(self, words: Sequence[str]) -> tuple[Links, Ints]:

@@ -1,0 +1,158 @@
+"""Score documents by the words and the concepts that they share with queries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, sparse
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.snapshot import Snapshot
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.queries.narrowing import concept_documents
+from kosgraph.queries.search import bm25
+from kosgraph.queries.search.concepts import LabelIndex, Named, label_index
+from kosgraph.queries.search.sections import Section, bridge, length_norms, section
+from kosgraph.queries.translation.bridge import Bridge, Translation
+from kosgraph.queries.translation.paths import cells_of
+from kosgraph.text.words import words
+
+# A concept's label is made of words that have been counted already.
+_CONCEPT_WEIGHT = 0.125
+_CONFIDENCE_POWER = 0.5
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    words: list[str]
+    concepts: list[Named]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """The scores of some queries are `asked @ impacts`, whose rows are words and then concepts."""
+
+    words: list[str]
+    concepts: list[Named]
+    asked: Sparse
+    impacts: Sparse
+    translations: dict[str, Translation]  # by the documents' language
+
+    def scores(self, query: int) -> Floats:
+        rows = columns_of(self.asked, query)
+        own = self.impacts if len(rows) == self.impacts.shape[0] else self.impacts[rows]
+        found: Floats = np.ones(len(rows), np.float32) @ own
+        return found
+
+
+@dataclass(frozen=True)
+class WordRanker:
+    """For queries in one language. It holds only data, so it can travel to a cluster's workers."""
+
+    snapshot: Snapshot
+    thesauri: Sequence[Thesaurus]
+    labels: LabelIndex
+    sections: dict[str, Section]
+    bridges: dict[str, Bridge]  # to the sections in other languages
+    norms: Floats
+
+    @classmethod
+    def of(
+        cls,
+        graph: Graph,
+        snapshot: Snapshot,
+        thesauri: Sequence[Thesaurus],
+        language: str,
+        allowed: Mask | None = None,
+        *,
+        translate: bool = True,
+    ) -> "WordRanker":
+        """Languages that have no `allowed` document are left out."""
+        every = {name: section(graph, snapshot, name) for name in snapshot.language_counts}
+        sections = {
+            name: one
+            for name, one in every.items()
+            if allowed is None or one.documents is None or (allowed & one.documents).any()
+        }
+        bridges = {
+            name: bridge(graph, snapshot, thesauri, language, one.lexicon)
+            for name, one in sections.items()
+            if translate and name != language
+        }
+        labels = label_index(graph, thesauri if translate else [], language)
+        # A copy of the snapshot leaves behind all that others have derived from it.
+        return cls(replace(snapshot), thesauri, labels, sections, bridges, length_norms(snapshot))
+
+    def query(self, text: str) -> Query:
+        return Query(text, words(text), self.labels.find(text) if self.labels.keys else [])
+
+    def match(self, queries: Sequence[Query]) -> Matches:
+        distinct = sorted({word for query in queries for word in query.words})
+        named = sorted({concept for query in queries for concept in query.concepts})
+        row_of: dict[str | Named, int] = {key: at for at, key in enumerate([*distinct, *named])}
+        rows = [{row_of[key] for key in (*query.words, *query.concepts)} for query in queries]
+        asked = sparse(
+            np.repeat(np.arange(len(rows)), [len(some) for some in rows]),
+            [row for some in rows for row in some],
+            (len(rows), len(row_of)),
+        )
+        translations = {
+            name: self.bridges[name].translate(distinct)
+            if name in self.bridges
+            else Translation.by_stem(distinct, one.lexicon)
+            for name, one in self.sections.items()
+        }
+        parts = [self._impacts(self.sections[name], one) for name, one in translations.items()]
+        nothing = [sparse([], [], (len(distinct), len(self.norms)))] if not parts else []
+        impacts = reduce(add, parts or nothing)
+        if named:
+            impacts = vstack([impacts, self._concept_impacts(named)], format="csr")
+        return Matches(distinct, named, asked, impacts, translations)
+
+    def _impacts(self, documents: Section, translation: Translation) -> Sparse:
+        word, stem, weight = translation.links
+        count, total = translation.shape[0], len(self.norms)
+        confidence = np.zeros(count)
+        np.maximum.at(confidence, word, weight)
+        members = documents.lexicon.members
+        link, cell = cells_of(members, stem)
+        terms = sparse(
+            word[link],
+            documents.terms[members.indices[cell]],
+            (count, len(self.snapshot.terms.names)),
+            (weight / confidence[word])[link],
+        )
+        pooled = terms @ self.snapshot.terms.counts
+        frequencies = bm25.frequencies(pooled)
+        if documents.documents is not None:
+            # A word is as common as it is within its language, however small a part that is.
+            pooled = bm25.only_columns(pooled, documents.documents)
+            within = (bm25.frequencies(pooled) - 1) * total / documents.size
+            frequencies = np.maximum(frequencies, within)
+        weights = confidence**_CONFIDENCE_POWER * translation.importance
+        return bm25.impacts(pooled, weights * bm25.idf(frequencies, total), self.norms)
+
+    def _concept_impacts(self, named: list[Named]) -> Sparse:
+        held: list[Ints] = [
+            concept_documents(self.snapshot, self.thesauri[one.thesaurus], [one.concept])
+            for one in named
+        ]
+        sizes, total = np.array([len(some) for some in held]), len(self.norms)
+        weights = _CONCEPT_WEIGHT * np.array([one.weight for one in named]) * bm25.idf(sizes, total)
+        values = np.repeat(bm25.on_grid(weights).astype(np.float32), sizes)
+        starts = np.concatenate([[0], np.cumsum(sizes)], dtype=np.int32)
+        return csr_array((values, np.concatenate(held), starts), (len(named), total))
+
+
+def best_by_words(
+    shared: tuple[WordRanker, Mask | None, int], texts: Sequence[str]
+) -> list[bm25.Ranked]:
+    """The k best allowed documents for each text."""
+    ranker, allowed, k = shared
+    matches = ranker.match([ranker.query(text) for text in texts])
+    impacts = matches.impacts if allowed is None else bm25.only_columns(matches.impacts, allowed)
+    return bm25.best_of_each(matches.asked, impacts, k)

@@ -1,0 +1,195 @@
+"""One call's view of a corpus: it scores queries by all that the corpus is indexed by."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+import numpy as np
+
+from kosgraph.arrays import Floats, Mask, batches, position
+from kosgraph.errors import InputError, NotFoundError
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.documents import document, full_text
+from kosgraph.graph.snapshots import snapshot
+from kosgraph.ontology.stored import thesauri_of
+from kosgraph.progress import task
+from kosgraph.queries.search import bm25
+from kosgraph.queries.search.by_words import Matches, Query, WordRanker, best_by_words
+from kosgraph.queries.search.filters import Filters
+from kosgraph.queries.search.fusion import fused_parts
+from kosgraph.queries.search.language import LanguageChooser
+from kosgraph.text.languages import language_of
+
+if TYPE_CHECKING:
+    from kosgraph.queries.angles.ranking import AngleRanker
+
+By: TypeAlias = Literal["words", "angles"]
+
+_WORDS_OF_A_DOCUMENT = 40
+_QUERIES_A_BATCH = 500
+_SCORES_A_BATCH = 1 << 24
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """One query's scores. Documents above `floor` are hits; `parts` add up to their scores."""
+
+    query: Query
+    language: str
+    ranker: WordRanker
+    matches: Matches | None
+    angles: Sequence[AngleRanker]
+    parts: list[Floats]  # by words if there are matches, and then by each space
+    scores: Floats
+    floor: float
+
+
+class Searcher:
+    def __init__(
+        self, graph: Graph, catalog: Catalog, corpus: str, by: By | None, filters: Filters
+    ) -> None:
+        if by not in (None, "words", "angles"):
+            raise InputError(f"A search is by words or by angles, not by {by!r}.")
+        self.graph, self._catalog, self._by = graph, catalog, by
+        has_spaces = bool(catalog.get("Corpus", corpus).indexed_by("Space"))
+        if by == "angles" and not has_spaces:
+            raise InputError(
+                f"No space indexes {corpus}. Add one: `kosgraph corpus index {corpus} --space NAME`."
+            )
+        self._uses_angles = has_spaces and by != "words"
+        self.snapshot = snapshot(graph, catalog, corpus)
+        self.thesauri = thesauri_of(graph, catalog, corpus)
+        self._allowed = filters.mask(graph, self.snapshot, self.thesauri)
+
+    def language(self, text: str, named: str | None) -> str:
+        return language_of(named) if named else self._chooser.choose(text)
+
+    def score(self, text: str, language: str) -> Scoring:
+        return next(self._score_each([text], language))
+
+    def _score_each(self, texts: Sequence[str], language: str) -> Iterator[Scoring]:
+        ranker, angles = self._word_ranker(language), self._angle_rankers(language)
+        size = min(_QUERIES_A_BATCH, _SCORES_A_BATCH // (len(self.snapshot.ids) + 1) + 1)
+        for some in batches(texts, size):
+            by_space = [space.scores(some) for space in angles]
+            queries = [ranker.query(text) for text in some]
+            matches = None if self._by == "angles" else ranker.match(queries)
+            for at, query in enumerate(queries):
+                yield self._fused(query, ranker, matches, angles, [s[at] for s in by_space], at)
+
+    def score_like(self, id_: str) -> Scoring:
+        """With a document as the query: its most telling words, its concepts and its vectors."""
+        found, at = (
+            document(self.graph, self.snapshot.corpus, id_),
+            position(self.snapshot.ids, id_),
+        )
+        if at is None:
+            raise NotFoundError(f"The document {id_!r} is still being written. Try again.")
+        self._allowed = _without(self._allowed, at, len(self.snapshot.ids))
+        language = str(self.snapshot.languages[at])
+        ranker, angles = self._word_ranker(language), self._angle_rankers(language)
+        query = ranker.query(full_text(found.title, found.text))
+        query = replace(query, words=self._telling(query.words))
+        matches = None if self._by == "angles" else ranker.match([query])
+        return self._fused(query, ranker, matches, angles, [space.like(at) for space in angles])
+
+    def rank(
+        self, texts: Sequence[str], languages: Sequence[str], k: int, *, plain: bool = False
+    ) -> list[bm25.Ranked]:
+        """The k best for each text. `plain` is BM25 on shared stems, as a baseline."""
+        ranked: dict[int, bm25.Ranked] = {}
+        with task("Searching", len(texts)) as advance:
+            for language, places in by_language(languages).items():
+                found = self._rank([texts[at] for at in places], language, k, plain)
+                for at, one in zip(places, found, strict=True):
+                    ranked[at] = one
+                    advance(1)
+        return [ranked[at] for at in range(len(texts))]
+
+    def _rank(self, texts: list[str], language: str, k: int, plain: bool) -> Iterator[bm25.Ranked]:
+        if self._uses_angles and not plain:
+            for scoring in self._score_each(texts, language):
+                yield bm25.best(scoring.scores, k, scoring.floor)
+        else:
+            shared = self._word_ranker(language, plain), self._allowed, k
+            work = batches(texts, _QUERIES_A_BATCH)
+            for some in self.graph.workers.map(best_by_words, shared, work):
+                yield from some
+
+    def _fused(
+        self,
+        query: Query,
+        ranker: WordRanker,
+        matches: Matches | None,
+        angles: Sequence[AngleRanker],
+        by_space: list[Floats],
+        at: int = 0,
+    ) -> Scoring:
+        parts = [] if matches is None else [matches.scores(at)]
+        if self._allowed is not None and parts:
+            parts[0] *= self._allowed
+        floor = 0.0
+        if len(parts) + len(angles) > 1:
+            kinds = [space.is_model for space in angles]
+            parts = fused_parts(next(iter(parts), None), list(zip(kinds, by_space, strict=True)))
+        elif angles:
+            parts, floor = by_space, -np.inf
+        scores = sum(parts[1:], parts[0])
+        if self._allowed is not None:
+            scores = np.where(self._allowed, scores, floor)
+        language = ranker.labels.language
+        return Scoring(query, language, ranker, matches, angles, parts, scores, floor)
+
+    def _word_ranker(self, language: str, plain: bool = False) -> WordRanker:
+        translate = not plain and self._by != "angles"
+        return WordRanker.of(
+            self.graph, self.snapshot, self.thesauri, language, self._allowed, translate=translate
+        )
+
+    def _angle_rankers(self, language: str) -> list[AngleRanker]:
+        if not self._uses_angles:
+            return []
+        from kosgraph.queries.angles.ranking import angle_rankers
+
+        rankers = angle_rankers(self.graph, self._catalog, self.snapshot, language)
+        if self._by == "angles" and not rankers:
+            raise InputError(
+                f"No space takes queries in {language!r} to the documents of "
+                f"{self.snapshot.corpus}. Name another --lang, or load a space in that language "
+                "that shares a vocabulary of the corpus."
+            )
+        return rankers
+
+    @cached_property
+    def _chooser(self) -> LanguageChooser:
+        others: Sequence[str] | None = ()
+        if self._uses_angles:
+            from kosgraph.queries.angles.ranking import angle_languages
+
+            others = angle_languages(self._catalog, self.snapshot.corpus)
+        return LanguageChooser(self.graph, self.snapshot, self.thesauri, others or ())
+
+    def _telling(self, words: list[str]) -> list[str]:
+        terms, total = self.snapshot.terms, len(self.snapshot.ids)
+        counts: Mapping[str, int] = Counter(words)
+        sizes = np.array([len(terms.documents(word)) for word in counts])
+        worth = np.sqrt(list(counts.values())) * bm25.idf(sizes, total)
+        distinct = list(counts)
+        return [distinct[at] for at in bm25.best(worth, _WORDS_OF_A_DOCUMENT)[0]]
+
+
+def by_language(languages: Sequence[str]) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for at, language in enumerate(languages):
+        places[language].append(at)
+    return places
+
+
+def _without(allowed: Mask | None, document: int, size: int) -> Mask:
+    others = np.arange(size) != document
+    return others if allowed is None else others & allowed

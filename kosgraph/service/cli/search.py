@@ -1,0 +1,93 @@
+"""`kosgraph search` and `kosgraph eval search`."""
+
+from typing import Any
+
+import click
+
+from kosgraph.records import Record
+from kosgraph.service.cli.common import (
+    connection,
+    corpus_option,
+    encoding_option,
+    k_option,
+    prints_result,
+    where_option,
+)
+
+_lang = click.option("--lang", help="The query's language. Default: choose it.")
+_by = click.option(
+    "--by", type=click.Choice(["words", "angles"]), help="Use only one kind. Default: both."
+)
+
+
+@click.command()
+@click.argument("text", required=False)
+@corpus_option
+@_lang
+@k_option
+@_by
+@click.option("--offset", type=click.IntRange(min=0), default=0, help="Skip this many hits.")
+@click.option("--doc-lang", metavar="LANG", help="Only documents in this language.")
+@where_option
+@click.option(
+    "--concept", multiple=True, metavar="CONCEPT", help="Only documents under this concept."
+)
+@click.option(
+    "--by-concept",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Count the hits under N concepts.",
+)
+@click.option("--like", metavar="ID", help="In place of TEXT: find more like this document.")
+@click.option("--queries", metavar="FILE", help="In place of TEXT: a file of queries, as in BEIR.")
+@click.option("--trec", is_flag=True, help="With --queries: print a TREC run.")
+@click.option("--evidence", is_flag=True, help="With --queries --json: whole hits, not only ids.")
+@encoding_option
+@prints_result
+def search(
+    text: str | None,
+    corpus: str,
+    lang: str | None,
+    like: str | None,
+    queries: str | None,
+    trec: bool,
+    evidence: bool,
+    encoding: str | None,
+    offset: int,
+    by_concept: int,
+    **options: Any,
+) -> Record | None:
+    """Find documents in any language, with the evidence for each hit."""
+    if [text, like, queries].count(None) != 2:
+        raise click.UsageError("Give one of TEXT, --like ID and --queries FILE.")
+    if queries is None and (trec or evidence):
+        raise click.UsageError("--trec and --evidence go with --queries FILE.")
+    if queries is not None and (offset or by_concept):
+        raise click.UsageError("--offset and --by-concept are for one query, not for --queries.")
+    target = connection().corpus(corpus)
+    if text is not None:
+        return target.search(text, lang=lang, offset=offset, by_concept=by_concept, **options)
+    if like is not None:
+        return target.similar(like, offset=offset, by_concept=by_concept, **options)
+    run = target.search_batch(
+        str(queries), lang=lang, evidence=evidence, encoding=encoding, **options
+    )
+    if not trec:
+        return run
+    click.echo("".join(f"{line}\n" for line in run.trec()), nl=False)
+    return None
+
+
+@click.command("search")
+@corpus_option
+@click.option("--queries", required=True, metavar="FILE", help="The queries, as in BEIR.")
+@click.option("--qrels", required=True, metavar="FILE", help="Judgements, as in TREC or BEIR.")
+@_lang
+@_by
+@click.option("--measure", multiple=True, metavar="NAME", help="One of ir-measures, such as AP.")
+@encoding_option
+@prints_result
+def eval_search(corpus: str, queries: str, qrels: str, **options: Any) -> Record:
+    """Measure a corpus's search against judgements, beside plain BM25."""
+    return connection().corpus(corpus).evaluate_search(queries, qrels, **options)
