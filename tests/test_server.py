@@ -33,13 +33,7 @@ def answer(process):
     return json.loads(output)
 
 
-@pytest.fixture
-def second_home(tmp_path):
-    home = tmp_path / "a home with spaces and àccents"
-    yield home
-    kosgraph.Database(home).stop()
-
-
+@pytest.mark.private
 def test_the_life_of_a_server(second_home):
     database = kosgraph.Database(second_home)
     assert not database.status().running
@@ -76,6 +70,7 @@ def test_the_life_of_a_server(second_home):
     assert not database.stop().running
 
 
+@pytest.mark.private
 def test_backup_and_restore(kg, second_home, tmp_path, cli, name):
     kg.corpus(name).add(["gold and silver"], lang="en")
     cli("db", "backup", tmp_path / "graph.dump")
@@ -95,6 +90,7 @@ def test_backup_and_restore(kg, second_home, tmp_path, cli, name):
     assert kg.corpus(name).exists()
 
 
+@pytest.mark.private
 def test_another_server_through_the_environment(kg, cli, monkeypatch):
     url = cli.json("db", "url")
     monkeypatch.setenv("KOSGRAPH_NEO4J_URI", url["uri"].replace("bolt", "neo4j"))
