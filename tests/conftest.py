@@ -86,11 +86,18 @@ def _plain_graph(kg):
         return json.dumps(kept, sort_keys=True, default=lambda data: hashlib.sha1(data).hexdigest())
 
     read = kg.graph.read
-    everything = "MATCH (n:!KosgraphChange) RETURN collect([elementId(n), labels(n), properties(n)])"
-    nodes = {id_: f"{sorted(labels)} {plain(values)}" for id_, labels, values in read(everything)[0][0]}
-    edges = read("MATCH (a)-[e]->(b) RETURN collect([elementId(a), type(e), properties(e), elementId(b)])")
+    everything = (
+        "MATCH (n:!KosgraphChange) RETURN collect([elementId(n), labels(n), properties(n)])"
+    )
+    nodes = {
+        id_: f"{sorted(labels)} {plain(values)}" for id_, labels, values in read(everything)[0][0]
+    }
+    edges = read(
+        "MATCH (a)-[e]->(b) RETURN collect([elementId(a), type(e), properties(e), elementId(b)])"
+    )
     return Counter(nodes.values()) + Counter(
-        (nodes[a], type_, plain(values) if values else "", nodes[b]) for a, type_, values, b in edges[0][0]
+        (nodes[a], type_, plain(values) if values else "", nodes[b])
+        for a, type_, values, b in edges[0][0]
     )
 
 
