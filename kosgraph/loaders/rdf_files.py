@@ -20,6 +20,8 @@ from kosgraph.ontology.rdf import BASE, Repair, Triples, usable_iri, usable_tag
 from kosgraph.progress import task
 
 _TRIPLES_A_STEP = 20_000
+# The parser reads "a"^^xsd:string as "a", so XSD's namespace passes through it in disguise.
+_XSD, _DISGUISE = "/2001/XMLSchema#", "/0000/XMLSchema#"
 _DATES = (f'"^^<{rdf.XSD}date>', f'"^^<{rdf.XSD}dateTime>')
 
 
@@ -29,11 +31,12 @@ def read_rdf(
     errors = []
     for syntax in rdf_syntax.syntaxes(path, content):
         if syntax == RdfFormat.RDF_XML:
-            rdf_syntax.vet_xml(path, content)
+            content = rdf_syntax.vetted_xml(path, content)
         elif syntax == RdfFormat.JSON_LD:
             content = rdf_syntax.with_local_contexts(path, content, contexts)
+        disguised = content.replace(_XSD.encode(), _DISGUISE.encode())
         parser = pyoxigraph.parse(
-            content, syntax, base_iri=BASE, rename_blank_nodes=True, lenient=True
+            disguised, syntax, base_iri=BASE, rename_blank_nodes=True, lenient=True
         )
         try:
             found = _collect(parser, f"Reading {path}")
@@ -44,7 +47,7 @@ def read_rdf(
             _drop_unmapped_keys(found)
         for predicate, pairs in found.pairs.items():
             into.pairs[predicate] += pairs
-        into.prefixes |= parser.prefixes
+        into.prefixes |= {p: iri.replace(_DISGUISE, _XSD) for p, iri in parser.prefixes.items()}
         into.repairs += found.repairs
         return
     deque(lines(path), maxlen=0)  # a wrong encoding has a better message of its own
@@ -72,9 +75,9 @@ class _Resources(dict[str, str]):
     def __missing__(self, written: str) -> str:
         term = written
         if written[0] == "<":
-            term = usable_iri(written[1:-1])
-            if term != written[1:-1]:
-                self._repairs.append(Repair(rdf.IRI_ESCAPED, term, written[1:-1]))
+            iri = written[1:-1].replace(_DISGUISE, _XSD)
+            if (term := usable_iri(iri)) != iri:
+                self._repairs.append(Repair(rdf.IRI_ESCAPED, term, iri))
         self[written] = term
         return term
 
@@ -85,7 +88,8 @@ def _collect(quads: Iterable[pyoxigraph.Quad], description: str) -> Triples:
     with task(description) as advance:
         for some in batches(quads, _TRIPLES_A_STEP):
             for quad in some:
-                subject, value = resources[str(quad.subject)], str(term := quad.object)
+                subject, term = resources[str(quad.subject)], quad.object
+                value = str(term).replace(_DISGUISE, _XSD)
                 if value[0] != '"':
                     quoted = type(term) is pyoxigraph.Triple
                     value = f"<<( {value} )>>" if quoted else resources[value]
@@ -106,6 +110,9 @@ def _vetted(subject: str, term: str, repairs: list[Repair]) -> str:
         if tag.lower() != written.lower():
             repairs.append(Repair(rdf.TAG_REPAIRED if tag else rdf.TAG_DROPPED, subject, written))
         return f"{term[:end]}@{tag}" if tag else term[:end]
+    if (datatype := usable_iri(written := term[end + 3 : -1])) != written:
+        repairs.append(Repair(rdf.IRI_ESCAPED, subject, written))
+        return f"{term[:end]}^^<{datatype}>"
     if term.endswith(_DATES):
         try:
             date.fromisoformat(term[1:11])

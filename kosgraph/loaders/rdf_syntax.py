@@ -20,7 +20,8 @@ _HEAD_BYTES = 1 << 16
 _XML = re.compile(r"<[?!]|<[\w.-]+(:[\w.-]+)?(\s+[\w:.-]+\s*=|\s*/>)|<[\w.-]+>\s*<[\w.-]+[\s>]")
 _JSON = re.compile(r'\{\s*["}]|\[\s*(\{|\]\s*$)')
 _DECLARED_ENCODING = re.compile(rb"""^<\?xml[^>]*?(\sencoding\s*=\s*["']([\w.-]+)["'])""")
-_ENTITY = re.compile(r"&([^#;\s][^;\s]*);")
+_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|apos|quot);)([^#;\s][^;\s]*);")
+_MARKUP = str.maketrans({"<": "&lt;", ">": "&gt;", '"': "&quot;"})
 _CONVERT = "Save it as RDF/XML or Turtle, with Protégé or `robot convert`."
 _FOREIGN = (
     (r"(?is)(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype\s+html|html|head|body)\b", "an HTML page"),
@@ -59,28 +60,40 @@ def syntaxes(path: FilePath, content: bytes) -> list[RdfFormat]:
     return [RdfFormat.N_QUADS, RdfFormat.TRIG][:: 1 if lines_first else -1]
 
 
-def vet_xml(path: FilePath, content: bytes) -> None:
-    """The RDF parser expands entities without bound, and takes a cut-off file for a whole one."""
-    lengths: dict[str, int] = {}
-    depth = 0
+def vetted_xml(path: FilePath, content: bytes) -> bytes:
+    """The document under a DOCTYPE of our own, whose entities are expanded and short.
 
-    def entity(name: str, _: bool, value: str | None, *source: str | None) -> None:
+    The RDF parser would expand entities without bound, and take a cut-off file for a whole one.
+    """
+    entities: dict[str, str] = {}
+    depth = root = 0
+
+    def expanded(reference: re.Match[str]) -> str:
+        if reference[1] not in entities:
+            raise InputError(
+                f"{path}: the XML entity {reference[1]} is used before it is declared."
+            )
+        return entities[reference[1]]
+
+    def declare(name: str, _: bool, value: str | None, *source: str | None) -> None:
         if value is None:
             raise InputError(
                 f"{path} includes {source[1]} as an XML entity, which is not fetched. "
                 "Put its content into the file."
             )
-        lengths[name] = len(value) + sum(lengths.get(used, 0) for used in _ENTITY.findall(value))
-        if lengths[name] > MAX_ENTITY_LENGTH:
+        entities[name] = _ENTITY.sub(expanded, value[: MAX_ENTITY_LENGTH + 1])
+        if max(len(value), len(entities[name])) > MAX_ENTITY_LENGTH:
             raise InputError(
                 f"{path}: the XML entity {name} expands to more than {MAX_ENTITY_LENGTH:,} "
                 "characters. Write its text out."
             )
 
     def start(name: str, _: object) -> None:
-        nonlocal depth
-        if not depth and name == f"{OWL} Ontology":
-            raise InputError(f"{path} is OWL/XML, not RDF. {_CONVERT}")
+        nonlocal depth, root
+        if not depth:
+            root = parser.CurrentByteIndex
+            if name == f"{OWL} Ontology":
+                raise InputError(f"{path} is OWL/XML, not RDF. {_CONVERT}")
         depth += 1
         if depth > MAX_NESTING:
             raise _too_deep(path)
@@ -89,16 +102,20 @@ def vet_xml(path: FilePath, content: bytes) -> None:
         nonlocal depth
         depth -= 1
 
+    content = content.lstrip()
     parser = expat.ParserCreate(namespace_separator=" ")
-    parser.EntityDeclHandler = entity
+    parser.EntityDeclHandler = declare
     parser.StartElementHandler, parser.EndElementHandler = start, end
     try:
-        parser.Parse(content.lstrip(), True)
+        parser.Parse(content, True)
     except expat.ExpatError as error:
         raise InputError(
             f"{path}, line {error.lineno}: {expat.ErrorString(error.code)}. Correct the XML, "
             "or fetch the file again."
         ) from None
+    doctype = "".join(f'<!ENTITY {n} "{text.translate(_MARKUP)}">' for n, text in entities.items())
+    # XML reads every line end as a newline; the RDF parser does not.
+    return f"<!DOCTYPE RDF [{doctype}]>".encode() + content[root:].replace(b"\r\n", b"\n")
 
 
 def with_local_contexts(path: FilePath, content: bytes, copies: Sequence[FilePath]) -> bytes:

@@ -7,6 +7,7 @@ triple of the source in `Statements` blocks, so that an export loses nothing.
 import gzip
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import partial
 from hashlib import blake2b
@@ -23,7 +24,8 @@ from kosgraph.ontology.skos import Skos
 from kosgraph.ontology.stored_facts import ENTRY
 from kosgraph.progress import task
 
-_NODES_A_TRANSACTION = 4000
+_WRITERS = 2
+_NODES_A_TRANSACTION = 2000
 _LINKS_A_TRANSACTION = 40_000
 _BLOCKS_A_STATEMENT = 100
 _LINES_A_BLOCK = 2000
@@ -90,31 +92,32 @@ def with_retired(new: Facts, old: Facts) -> Facts:
 
 
 def create_vocabulary(graph: Graph, name: str, version: Version) -> None:
-    def write_nodes(tx: Transaction, resources: list[list[Fact]]) -> None:
+    def write_nodes(resources: list[list[Fact]], tx: Transaction) -> int:
         nodes = writes.create_nodes(tx, name, resources)
         writes.add_texts(tx, [fact for stated in resources for fact in stated], nodes)
+        return len(resources)
 
-    def write_links(tx: Transaction, links: list[Fact]) -> None:
+    def write_links(links: list[Fact], tx: Transaction) -> int:
         ends = {end for link in links for end in (link[0], link[2])}
         writes.add_links(tx, links, writes.find_nodes(tx, name, ends))
-
-    def finish(tx: Transaction) -> None:
-        _write_source(tx, name, version)
-        tx.touch("Vocabulary", name, {**version.properties, "ready": True})
+        return len(links)
 
     graph.declare_properties(_OWN_PROPERTIES)
     graph.write(lambda tx: tx.create_entry("Vocabulary", name, ready=False))
     resources = [stated for _, stated in sorted(facts.by_resource(version.facts).items())]
     links = [fact for stated in resources for fact in stated if fact[1] in facts.LINKS]
-    with task(f"Writing the concepts of {name}", len(resources)) as advance:
-        for some in batches(resources, _NODES_A_TRANSACTION):
-            graph.write(partial(write_nodes, resources=some))
-            advance(len(some))
-    with task(f"Linking the concepts of {name}", len(links)) as advance:
-        for more in batches(links, _LINKS_A_TRANSACTION):
-            graph.write(partial(write_links, links=more))
-            advance(len(more))
-    graph.write(finish)
+    # Batches of nodes share no locks, so two go at once. Batches of links would deadlock.
+    with ThreadPoolExecutor(_WRITERS) as writers:
+        with task(f"Writing the concepts of {name}", len(resources)) as advance:
+            jobs = (partial(write_nodes, some) for some in batches(resources, _NODES_A_TRANSACTION))
+            for done in writers.map(graph.write, jobs):
+                advance(done)
+        source = writers.submit(graph.write, lambda tx: _write_source(tx, name, version))
+        with task(f"Linking the concepts of {name}", len(links)) as advance:
+            for some in batches(links, _LINKS_A_TRANSACTION):
+                advance(graph.write(partial(write_links, some)))
+        source.result()
+    graph.write(lambda tx: tx.touch("Vocabulary", name, {**version.properties, "ready": True}))
 
 
 def update_vocabulary(graph: Graph, name: str, version: Version, old: Facts, new: Facts) -> None:

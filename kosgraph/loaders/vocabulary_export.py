@@ -1,10 +1,13 @@
 """Write a vocabulary's triples in the syntax that a file's name asks for."""
 
+import re
+import secrets
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
+from xml.parsers import expat
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
@@ -13,8 +16,7 @@ from xopen import xopen
 from kosgraph.arrays import batches
 from kosgraph.errors import InputError
 from kosgraph.exports import replacing, write_csv
-from kosgraph.loaders.files import FilePath, plain_name, read_bytes
-from kosgraph.loaders.rdf_syntax import vet_xml
+from kosgraph.loaders.files import FilePath, plain_name
 from kosgraph.ontology import rdf
 from kosgraph.ontology.rdf import Triple, Triples
 from kosgraph.ontology.skos import Skos
@@ -34,6 +36,7 @@ _SYNTAXES = {
     ".json": RdfFormat.JSON_LD,
 }
 _TRIPLES_A_STEP = 20_000
+_COMPOUND_TAG = re.compile(r'"@([a-z]+(?:-[A-Za-z0-9]+)+) \.$', re.MULTILINE)
 
 
 def check_ending(path: FilePath) -> None:
@@ -52,18 +55,11 @@ def export_vocabulary(source: Skos, path: FilePath) -> int:
     if syntax is None:
         write_csv(path, *as_table(source.facts()))
         return len(ordered)
-    with replacing(path) as draft:
-        with xopen(draft, "wb", threads=0) as file:
-            prefixes = _prefixes(source.triples)
-            pyoxigraph.serialize(_quads(ordered), file, syntax, prefixes=prefixes)
-        if syntax == RdfFormat.RDF_XML:
-            try:
-                vet_xml(path, read_bytes(draft))
-            except InputError:
-                raise InputError(
-                    "RDF/XML cannot hold a character or a property's name of this vocabulary. "
-                    "Export it as Turtle."
-                ) from None
+    with replacing(path) as draft, xopen(draft, "wb", threads=0) as file:
+        if syntax == RdfFormat.N_TRIPLES:
+            file.writelines(lines.encode() for lines in _n_triples(ordered))
+        else:
+            file.write(_serialised(ordered, syntax, _prefixes(source.triples)))
     return len(ordered)
 
 
@@ -94,12 +90,37 @@ def _ordered(triples: Triples) -> list[Triple]:
     return [triple for triple, _ in groupby(ordered)]
 
 
-def _quads(triples: list[Triple]) -> Iterator[pyoxigraph.Quad]:
+def _n_triples(triples: list[Triple]) -> Iterator[str]:
     with task("Exporting", len(triples)) as advance:
         for some in batches(triples, _TRIPLES_A_STEP):
-            lines = "".join(rdf.line(*triple) for triple in some)
-            yield from pyoxigraph.parse(lines, RdfFormat.N_TRIPLES, lenient=True)
+            yield "".join(starmap(rdf.line, some))
             advance(len(some))
+
+
+def _serialised(triples: list[Triple], syntax: RdfFormat, prefixes: dict[str, str]) -> bytes:
+    # The library writes `en-gb` for `en-GB` and drops xsd:string, so both pass through it marked.
+    mark = f"-x-{secrets.token_hex(4)}"
+
+    def quads() -> Iterator[pyoxigraph.Quad]:
+        for lines in _n_triples(triples):
+            marked = _COMPOUND_TAG.sub(rf'"@x{mark}-\1{mark} .', lines)
+            marked = marked.replace(f"{rdf.XSD}string> .\n", f"{rdf.XSD}string{mark}> .\n")
+            yield from pyoxigraph.parse(marked, RdfFormat.N_TRIPLES, lenient=True)
+
+    content = pyoxigraph.serialize(quads(), None, syntax, prefixes=prefixes) or b""
+    marked_tag = re.compile(f"x{mark}-([a-z0-9-]+?){mark}".encode())
+    content = marked_tag.sub(lambda tag: rdf.usable_tag(tag[1].decode()).encode(), content)
+    content = content.replace(mark.encode(), b"")
+    if syntax == RdfFormat.RDF_XML:
+        content = content.replace(b"\r", b"&#13;")
+        try:
+            expat.ParserCreate(namespace_separator=" ").Parse(content, True)
+        except expat.ExpatError:
+            raise InputError(
+                "RDF/XML cannot hold a character or a property's name of this vocabulary. "
+                "Export it as Turtle."
+            ) from None
+    return content
 
 
 def _prefixes(triples: Triples) -> dict[str, str]:
