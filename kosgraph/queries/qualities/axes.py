@@ -1,7 +1,7 @@
 """An axis: its pole words, and the direction that they give in its space."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -123,8 +123,9 @@ def placed(definition: AxisSummary, space: VectorSpace) -> Axis:
     poles = dict(zip(vectors, found.poles.tolist(), strict=True))
     wrong = [w for w in positive if poles[w] <= 0] + [w for w in negative if poles[w] >= 0]
     unknown = tuple(word for word in words if word not in vectors)
+    summary = vars(replace(definition, space=space.name))
     details = AxisDetails(
-        name, space.name, *sides.values(), found.alpha, unknown, tuple(wrong), poles
+        **summary, alpha=found.alpha, unknown=unknown, wrong_side=tuple(wrong), poles=poles
     )
     return Axis(details, found, space)
 

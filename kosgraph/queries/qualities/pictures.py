@@ -64,7 +64,14 @@ def _histogram(panel: Axes, values: Floats) -> None:
 def _scatter(panel: Axes, names: list[str], values: Floats) -> None:
     few = len(names) <= _NAMED
     panel.axhline(0, color=GREY, linewidth=0.8)
-    panel.scatter(*values.T, s=28 if few else 8, alpha=1 if few else 0.35, color=BLUE, linewidths=0)
+    panel.scatter(
+        values[:, 0],
+        values[:, 1],
+        s=28 if few else 8,
+        alpha=1 if few else 0.35,
+        color=BLUE,
+        linewidths=0,
+    )
     panel.margins(0.12)
     outward = np.linalg.norm(values / (values.std(axis=0) + 1e-12), axis=1)
     for at in top(outward, len(names) if few else _NAMED // 4).tolist():
