@@ -72,7 +72,7 @@ def test_a_text_without_a_vector_has_no_score(kg):
     found = kg.axes.score("heat", {"a": "rain", "b": "xyzzy", "c": "", "d": "void void"})
     assert [one.score for one in found] == [pytest.approx(-1), None, None, None]
     assert found.without_vector == ("b", "c", "d")
-    with pytest.raises(NotFoundError, match="'sooup'. Did you mean 'soup'"):
+    with pytest.raises(NotFoundError, match=r"'sooup'\. Did you mean 'soup'"):
         kg.axes.score("heat", "sooup")
 
 

@@ -13,8 +13,10 @@ import pytest
 
 import kosgraph
 from kosgraph import ConfirmationError, InputError, NotFoundError
+from kosgraph.graph import vectors
 from kosgraph.graph.snapshots import snapshot
 from kosgraph.loaders import space_edges
+from kosgraph.queries.angles import word_ranker
 from kosgraph.queries.angles.ranking import angle_languages, angle_rankers
 from kosgraph.queries.angles.spaces import WordSpace, word_vectors
 
@@ -169,14 +171,17 @@ def test_word_vectors_and_cohesion(kg, fixed):
         fixed.space.cohesion(["gold", "tin", "zinc"])
 
 
-def test_a_load_reports_skipped_keys_and_a_bad_one_changes_nothing(kg, cli, name, tmp_path):
+def test_a_load_reports_skipped_keys_and_a_bad_one_changes_nothing(
+    kg, cli, name, tmp_path, monkeypatch
+):
     file, blocks = tmp_path / "v.txt", "MATCH (b:VectorBlock) RETURN count(b)"
     file.write_bytes(b"gold 1.0 2.0\ncaf\xe9 1.0 1.0\ngold 3.0 4.0\n")
     assert "first on line 2" in cli("space", "load", name, file, "--lang", "en")
     before = column(kg, blocks), cli.json("space", "list")
-    file.write_text("".join(f"w{n} 1.0 2.0\n" for n in range(300_000)) + "cut 1.0\n")
+    file.write_text("".join(f"w{n} 1.0 2.0\n" for n in range(100)) + "cut 1.0\n")
+    monkeypatch.setattr(vectors, "_BYTES_A_BLOCK", 300)  # some blocks are in before the bad line
     for target in (name, f"{name}-new"):
-        assert "line 300001" in cli.error("space", "load", target, file, "--lang", "en")
+        assert "line 101" in cli.error("space", "load", target, file, "--lang", "en")
     assert (column(kg, blocks), cli.json("space", "list")) == before
     assert word_vectors(kg.graph, kg.graph.probe(), name, ["gold"]).tolist() == [[1, 2]]
     cli("space", "drop", name, "--yes")
@@ -238,11 +243,12 @@ def test_near_edges_follow_documents_and_look_only_at_the_changed(kg, world, mon
     monkeypatch.setattr(
         space_edges, "write_near", lambda *given: (written.extend(given[-1]), write_near(*given))
     )
-    more = [{"id": "a", "text": "oil"}, {"id": "f", "text": "Gold", "lang": "de"}]
+    more = [{"id": "a", "text": "oil", "lang": "en"}, {"id": "f", "text": "Gold", "lang": "de"}]
     world.corpus.add(more)
     world.corpus.add(more)
     world.corpus.remove("c")
-    world.corpus.add([{"id": "e", "text": "rice"}])
+    world.corpus.add([{"id": "e", "text": "rice"}], lang="en")
+    world.space.load_vectors(list(ENGLISH), list(ENGLISH.values()), lang="en")
     assert written == ["a", "f", "e"]
     assert_near_is_current(kg, world, "abe")
 
@@ -280,23 +286,22 @@ def test_a_query_crosses_into_another_space(kg, fixed, german):
 
 
 def test_scores_that_caught_up_equal_those_from_an_empty_cache(kg, world, home, monkeypatch):
-    words = RANDOM.choice(list(ENGLISH), (1500, 3))
-    world.corpus.add([{"id": f"n{at}", "text": " ".join(own)} for at, own in enumerate(words)])
+    monkeypatch.setattr(word_ranker, "_SAMPLE", 2)  # so that these changes leave the centre alone
     ranker(kg, world.name, "en").scores(["gold"])
-    world.corpus.add([{"id": "e", "text": "oil money"}])
-    world.corpus.remove("d")
+    world.corpus.add([{"id": "c", "text": "oil money"}, {"id": "aa", "text": "rice"}], lang="en")
+    world.corpus.remove("b")
     placed, means = [], WordSpace.means
     monkeypatch.setattr(
         WordSpace, "means", lambda *given: (placed.append(given[1].shape[0]), means(*given))[1]
     )
     caught_up = ranker(kg, world.name, "en").scores(["oil money"])
-    assert max(placed) <= 1000  # the sample for the centre, and never all documents
+    assert max(placed) == 2
     shutil.rmtree(home / "cache")
     with kosgraph.connect() as fresh:
         np.testing.assert_array_equal(
             ranker(fresh, world.name, "en").scores(["oil money"]), caught_up
         )
-    assert caught_up.max() == caught_up[0, 3] == pytest.approx(1, abs=2e-3)
+    assert caught_up.max() == caught_up[0, 2] == pytest.approx(1, abs=2e-3)
 
 
 def test_threads_get_the_same_angles(fixed):

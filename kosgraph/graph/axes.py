@@ -12,6 +12,7 @@ from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import document_ids
 from kosgraph.graph.transaction import Transaction
+from kosgraph.progress import log
 
 _DOCUMENTS_A_TRANSACTION = 10_000
 
@@ -21,7 +22,7 @@ _LINK = f"""
 {_AXIS} MATCH (s:KosgraphEntry {{kind: 'Space', name: $space}}) CREATE (a)-[:IN_SPACE]->(s)
 """
 _NOTE_SCORED = f"""
-{_AXIS} SET a.scored = [name IN coalesce(a.scored, []) WHERE name <> $corpus] + [$corpus]
+{_AXIS} SET a.scored = [name IN coalesce(a.scored, []) WHERE name <> $corpus] + $added
 """
 _SET_SCORES = "UNWIND $rows AS row MATCH (d:Document {corpus: $corpus, id: row[0]}) SET d += row[1]"
 
@@ -47,16 +48,16 @@ def write_axis(
 
     def write(tx: Transaction) -> None:
         tx.create_entry("Axis", name, ready=True)
-        tx.touch("Axis", name, definition | {"scored": None})
+        tx.touch("Axis", name, definition)
         tx.run(_UNLINK, axis=name)
         tx.run(_LINK, axis=name, space=space)
 
-    _remove_scores(graph, catalog, name)
+    remove_scores(graph, catalog, name)
     graph.write(write)
 
 
 def delete_axis(graph: Graph, catalog: Catalog, name: str) -> None:
-    _remove_scores(graph, catalog, name)
+    remove_scores(graph, catalog, name)
     graph.write(lambda tx: tx.delete_entry("Axis", name))
     graph.cache.forget("Axis", name)
 
@@ -67,14 +68,21 @@ def write_scores(
     """Each document's score on each axis, by id. None removes one."""
     names = [score_property(axis) for axis in axes]
     graph.declare_properties(names)
-    graph.write(lambda tx: [tx.run(_NOTE_SCORED, axis=axis, corpus=corpus) for axis in axes])
+    graph.write(partial(_note, axes=axes, corpus=corpus, scored=True))
     _set(graph, corpus, {id_: dict(zip(names, row, strict=True)) for id_, row in scores.items()})
 
 
-def _remove_scores(graph: Graph, catalog: Catalog, axis: str) -> None:
+def remove_scores(graph: Graph, catalog: Catalog, axis: str) -> None:
     entry, nothing = catalog.find("Axis", axis), {score_property(axis): None}
     for corpus in entry.properties.get("scored", ()) if entry else ():
+        log.info(f"Removing the scores on {axis} from {corpus}")
         _set(graph, corpus, dict.fromkeys(document_ids(graph, corpus), nothing))
+        graph.write(partial(_note, axes=[axis], corpus=corpus, scored=False))
+
+
+def _note(tx: Transaction, axes: Sequence[str], corpus: str, scored: bool) -> None:
+    for axis in axes:
+        tx.run(_NOTE_SCORED, axis=axis, corpus=corpus, added=[corpus] if scored else [])
 
 
 def _set(graph: Graph, corpus: str, properties: Mapping[str, Mapping[str, float | None]]) -> None:

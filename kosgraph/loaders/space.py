@@ -1,5 +1,7 @@
 """Write a space, or remove it. The caller holds the space's lock."""
 
+import hashlib
+import json
 import uuid
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from kosgraph.errors import DatabaseError
+from kosgraph.graph.axes import axes_in, remove_scores
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.vectors import add_block
@@ -30,6 +33,7 @@ def write_vectors(
 ) -> None:
     """Nobody sees the new vectors until the last is in. If one is bad, nothing changes."""
     version, size, dimensions = uuid.uuid4().hex, 0, 0
+    checksum = hashlib.sha256(json.dumps(lang).encode())
     _prepare(graph, catalog, name)
     try:
         # Neo4j stores one block while the next is parsed.
@@ -39,6 +43,8 @@ def write_vectors(
                 writing.result()
                 writing = writer.submit(add_block, graph, name, version, size, keys, vectors)
                 size, dimensions = size + len(keys), vectors.shape[1]
+                checksum.update(json.dumps(keys).encode())
+                checksum.update(vectors.tobytes())
             writing.result()
     except BaseException:
         with suppress(DatabaseError):  # then the next load clears up
@@ -48,7 +54,7 @@ def write_vectors(
                 drop_space(graph, name)
         raise
     content = {"lang": lang, "model": None, "size": size, "dimensions": dimensions}
-    _publish(graph, name, content | {"version": version})
+    _publish(graph, catalog, name, content | {"version": version, "digest": checksum.hexdigest()})
 
 
 def write_model(
@@ -56,7 +62,7 @@ def write_model(
 ) -> None:
     _prepare(graph, catalog, name)
     content = {"lang": None, "model": model, "size": None, "dimensions": dimensions}
-    _publish(graph, name, content | {"version": version})
+    _publish(graph, catalog, name, content | {"version": version, "digest": version})
 
 
 def drop_space(graph: Graph, name: str) -> None:
@@ -76,8 +82,13 @@ def _prepare(graph: Graph, catalog: Catalog, name: str) -> None:
     graph.write(lambda tx: tx.create_entry("Space", name, ready=False))
 
 
-def _publish(graph: Graph, name: str, properties: Mapping[str, Any]) -> None:
-    graph.write(lambda tx: tx.touch("Space", name, {**properties, "ready": True}))
+def _publish(graph: Graph, catalog: Catalog, name: str, properties: Mapping[str, Any]) -> None:
+    """The same content as before keeps its old version, and so all that was derived from it."""
+    old = catalog.find("Space", name)
+    if not old or old.properties.get("digest") != properties["digest"]:
+        for axis in axes_in(catalog, name):
+            remove_scores(graph, catalog, axis)
+        graph.write(lambda tx: tx.touch("Space", name, {**properties, "ready": True}))
     _delete_other_blocks(graph, name)
 
 

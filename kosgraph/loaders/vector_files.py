@@ -135,11 +135,14 @@ def _decoded(key: bytes) -> str:
 
 
 def _read(path: FilePath, stream: io.BufferedReader) -> Iterator[_Rows]:
-    first = stream.readline(MAX_LINE_LENGTH).removeprefix(BOM_UTF8)
-    header = _HEADER.fullmatch(first)
-    rest = iter(lambda: stream.readline(MAX_LINE_LENGTH), b"")
+    if stream.peek(3).startswith(BOM_UTF8):
+        stream.read(len(BOM_UTF8))
+    numbered = enumerate(iter(lambda: stream.readline(MAX_LINE_LENGTH), b""), 1)
+    filled = ((number, content) for number, line in numbered if (content := line.rstrip()))
+    first = list(islice(filled, 1))
+    header = _HEADER.fullmatch(first[0][1]) if first else None
     if header is None:
-        promised, parts = None, _text_rows(path, enumerate(chain([first], rest), 1), None)
+        promised, parts = None, _text_rows(path, chain(first, filled), None)
     else:
         promised, dimensions = map(int, header.groups())
         if not 0 < dimensions <= MAX_DIMENSIONS:
@@ -147,7 +150,7 @@ def _read(path: FilePath, stream: io.BufferedReader) -> Iterator[_Rows]:
         if _is_binary(stream.peek(), dimensions):
             parts = _binary_rows(path, stream, dimensions)
         else:
-            parts = _text_rows(path, enumerate(rest, 2), dimensions)
+            parts = _text_rows(path, filled, dimensions)
     count = 0
     with task("Loading vectors", promised) as advance:
         for part in parts:
@@ -185,9 +188,8 @@ def _binary_rows(path: FilePath, stream: io.BufferedReader, dimensions: int) -> 
 
 
 def _text_rows(
-    path: FilePath, numbered: Iterable[tuple[int, bytes]], dimensions: int | None
+    path: FilePath, filled: Iterator[tuple[int, bytes]], dimensions: int | None
 ) -> Iterator[_Rows]:
-    filled = ((number, content) for number, line in numbered if (content := line.rstrip()))
     top = list(islice(filled, _LINES_TO_TELL_THE_WIDTH))
     if not top:
         return

@@ -13,6 +13,7 @@ from kosgraph.graph.connection import Graph
 from kosgraph.graph.snapshot import Snapshot
 from kosgraph.graph.snapshots import changed_since
 from kosgraph.progress import task
+from kosgraph.queries.angles.geometry import has_direction
 
 _DOCUMENTS_A_STEP = 5000
 # A later process repeats a smaller catch-up faster than this one would write the file.
@@ -24,7 +25,7 @@ Compute = Callable[[Ints], tuple[Ints, Floats]]
 
 @dataclass(frozen=True)
 class DocumentVectors:
-    """Each document of a snapshot has `counts` consecutive rows, and none if it has no vector."""
+    """Each document has `counts` consecutive rows; one of zeros if it has no vector."""
 
     basis: str
     revision: int
@@ -38,11 +39,12 @@ class DocumentVectors:
         return np.cumsum(self.counts) - self.counts
 
     @cached_property
-    def present(self) -> Mask:
-        return self.counts > 0
+    def absent(self) -> Ints:
+        return np.flatnonzero(~has_direction(self.vectors)[self.starts])
 
-    def of(self, document: int) -> Floats:
-        return self.vectors[self.starts[document] :][: self.counts[document]]
+    def first(self, document: int) -> Floats:
+        """A document's first row, as a matrix."""
+        return self.vectors[[int(self.starts[document])]]
 
 
 def document_vectors(

@@ -146,13 +146,18 @@ class Axes:
         if not write:
             return self._of_corpus(graph.probe(), axes, corpus, space, words)
         with graph.lock("Corpus", corpus) as catalog:
-            result = self._of_corpus(catalog, axes, corpus, space, words)
-            for axis in result.axes:
-                if not catalog.find("Axis", axis.name):
-                    write_axis(
-                        graph, catalog, axis.name, str(axis.space), axis.positive, axis.negative
+            for axis in self._open(catalog, axes, space):
+                stored = catalog.find("Axis", axis.details.name)
+                if stored and stored.properties["space"] != axis.space.name:
+                    raise InputError(
+                        f"Scores on {stored.name} are written in its own space only. "
+                        f"Create another axis in {axis.space.name}."
                     )
+            result = self._of_corpus(catalog, axes, corpus, space, words)
             names = [axis.name for axis in result.axes]
+            for name in names:
+                if not catalog.find("Axis", name):  # a built-in one, which must now keep its space
+                    self.create(name, space=str(result.axes[0].space))
             write_scores(graph, corpus, names, {r.id: [*map(r.scores.get, names)] for r in result})
         return replace(result, written=tuple(map(score_property, names)))
 

@@ -1,0 +1,122 @@
+"""Loading a vector file beside gensim, and the top 10 by angles beside Neo4j's vector index."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import Bench, Row, peer_environment, run, seconds
+from kosgraph.arrays import batches, top
+from kosgraph.graph.snapshots import snapshot
+from kosgraph.loaders.corpus_files import read_documents
+from kosgraph.queries.angles.ranking import angle_rankers
+from kosgraph.queries.angles.spaces import open_space, word_vectors
+
+WORDS, DIMENSIONS = 200_000, 300
+DOCUMENTS, QUERIES, K = 100_000, 1000, 10
+
+GENSIM = """
+import json, sys, time
+from gensim.models import KeyedVectors
+start = time.perf_counter()
+vectors = KeyedVectors.load_word2vec_format(sys.argv[1])
+print(json.dumps([time.perf_counter() - start, vectors[sys.argv[2]].tolist()]))
+"""
+CREATE_POINTS = """
+UNWIND $rows AS row CREATE (p:Point {position: row[0]})
+WITH p, row CALL db.create.setNodeVectorProperty(p, 'vector', row[1])
+"""
+CREATE_INDEX = f"""
+CREATE VECTOR INDEX points FOR (p:Point) ON p.vector OPTIONS {{indexConfig: {{
+    `vector.dimensions`: {DIMENSIONS}, `vector.similarity_function`: 'cosine'
+}}}}
+"""
+NEAREST_POINTS = """
+UNWIND $queries AS query
+RETURN COLLECT {
+    CALL db.index.vector.queryNodes('points', $k, query) YIELD node RETURN node.position
+}
+"""
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    yield loading(bench)
+    yield top_ten(bench)
+
+
+def loading(bench: Bench) -> Row:
+    file, last = generated_file(bench.scratch), f"word{WORDS - 1}"
+    python = peer_environment("gensim", "gensim==4.4.0") / "python"
+    theirs, expected = json.loads(run(python, "-c", GENSIM, file, last))
+    ours = seconds(lambda: bench.kg.space("large").load(file, lang="en"))
+    graph = bench.kg.graph
+    same = word_vectors(graph, graph.probe(), "large", [last])[0].tolist() == expected
+    bench.kg.space("large").drop(confirm=True)
+    return Row(
+        f"Load {WORDS:,} vectors of {DIMENSIONS} dimensions from text into the graph",
+        ours,
+        "gensim, into memory",
+        theirs,
+        goal=2,
+        check="same vectors" if same else "DIFFERENT",
+    )
+
+
+def generated_file(folder: Path) -> Path:
+    """fastText's layout: four decimals."""
+    random, file = np.random.default_rng(0), folder / "large.vec"
+    numbers = np.array([f"{value:.4f}" for value in random.normal(0, 0.1, 50_000)], object)
+    with file.open("w") as out:
+        out.write(f"{WORDS} {DIMENSIONS}\n")
+        for word in range(WORDS):
+            values = numbers[random.integers(len(numbers), size=DIMENSIONS)].tolist()
+            out.write(f"word{word} {' '.join(values)}\n")
+    return file
+
+
+def top_ten(bench: Bench) -> Row:
+    """Both sides hold the same vectors. Ours also has to make the queries' from their texts."""
+    kg, graph = bench.kg, bench.kg.graph
+    kg.space("en").load(bench.data / "vectors/en-300.vec.gz", lang="en")
+    glosses = read_documents([bench.data / "corpora/wordnet-3.0-glosses.tsv.gz"])
+    kg.corpus("glosses").add(islice(glosses, DOCUMENTS), lang="en", space="en")
+    questions = read_documents([bench.data / "xquad/queries.en.jsonl"])
+    texts = [question.text for question in islice(questions, QUERIES)]
+
+    def ranker():
+        catalog = graph.probe()
+        return angle_rankers(graph, catalog, snapshot(graph, catalog, "glosses"), "en")[0]
+
+    def ours():
+        scorer = ranker()
+        return [top(row, K) for some in batches(texts, 250) for row in scorer.scores(some)]
+
+    ours()
+    our_time = seconds(ours, repeat=3)
+    exact = ranker()
+    documents = exact.documents.vectors
+    queries = exact.placed(open_space(graph, graph.probe(), "en").text_vectors(texts))
+    for some in batches(np.flatnonzero(documents.any(axis=1)).tolist(), 2000):
+        kg.cypher(
+            CREATE_POINTS, {"rows": [[at, documents[at].tolist()] for at in some]}, write=True
+        )
+    kg.cypher(CREATE_INDEX, write=True)
+    kg.cypher("CALL db.awaitIndex('points', 1800)")
+    asked = queries.tolist()
+
+    def theirs():
+        return [found for (found,) in graph.read(NEAREST_POINTS, queries=asked, k=K)]
+
+    # A document as close as the tenth best counts as found.
+    triples = zip(queries, theirs(), ours(), strict=True)
+    recall = np.mean([(documents[a] @ q >= documents[b[-1]] @ q).sum() / K for q, a, b in triples])
+    return Row(
+        f"Top {K} by angles among {DOCUMENTS:,} documents, {QUERIES:,} queries as a batch",
+        our_time,
+        "Neo4j's vector index",
+        seconds(theirs, repeat=3),
+        goal=1,
+        check=f"exact; the index finds {recall:.2f} of them",
+    )

@@ -1,0 +1,89 @@
+"""What ranking by angles has in common in every kind of space."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from kosgraph.arrays import Floats
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.snapshot import Snapshot
+from kosgraph.ontology.stored import thesauri_of
+from kosgraph.queries.angles.document_vectors import DocumentVectors
+from kosgraph.queries.angles.evidence import AngleEvidence, CommonGround
+from kosgraph.queries.angles.exemplars import exemplars
+from kosgraph.queries.angles.geometry import (
+    has_direction,
+)
+from kosgraph.queries.angles.spaces import (
+    VectorSpace,
+)
+
+
+class AngleRanker(ABC):
+    """Scores in one space, for queries in one language. It lasts for one call of the API."""
+
+    is_model: ClassVar[bool]
+
+    def __init__(
+        self,
+        graph: Graph,
+        catalog: Catalog,
+        snapshot: Snapshot,
+        lang: str,
+        asked: VectorSpace,
+        own: VectorSpace,
+    ) -> None:
+        self.space = own.name
+        self._graph, self._catalog, self._snapshot, self._lang = graph, catalog, snapshot, lang
+        self._spaces = asked, own
+        self._queries: dict[str, Floats] = {}
+
+    def scores(self, texts: Sequence[str]) -> Floats:
+        """Texts by the snapshot's documents, in float32; -inf where either has no vector."""
+        vectors = self._spaces[0].text_vectors(texts)
+        self._queries = dict(zip(texts, vectors, strict=True))
+        return self._scores(vectors)
+
+    @abstractmethod
+    def like(self, document: int) -> Floats:
+        """The scores with a document, by its position, as the query."""
+
+    def explain(self, text: str, document: int) -> AngleEvidence:
+        if text not in self._queries:
+            self._queries[text] = self._spaces[0].text_vectors([text])[0]
+        query = self._queries[text]
+        vector, passage = self._matched(query, document)
+        return AngleEvidence(self.space, self._ground.concepts(query, vector), passage)
+
+    @cached_property
+    def documents(self) -> DocumentVectors:
+        return self._place_documents()
+
+    @abstractmethod
+    def _place_documents(self) -> DocumentVectors: ...
+
+    @abstractmethod
+    def _scores(self, queries: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _matched(self, query: Floats, document: int) -> tuple[Floats, tuple[int, int] | None]:
+        """The vector of the document or of its best passage, and that passage's span."""
+
+    @cached_property
+    def _ground(self) -> CommonGround:
+        graph, catalog = self._graph, self._catalog
+        asked, own = self._spaces
+        placed = [
+            (one, exemplars(graph, catalog, asked, one), exemplars(graph, catalog, own, one))
+            for one in thesauri_of(graph, catalog, self._snapshot.corpus)
+        ]
+        return CommonGround(placed, self._lang)
+
+    def _masked(self, scores: Floats, queries: Floats) -> Floats:
+        scores[:, self.documents.absent] = -np.inf
+        scores[~has_direction(queries)] = -np.inf
+        return scores
