@@ -26,8 +26,18 @@ _PROPERTY_KEYS = "CALL db.propertyKeys() YIELD propertyKey RETURN collect(proper
 _DECLARE_PROPERTIES = "UNWIND $keys AS key CALL db.createProperty(key)"
 _LOCK = "MERGE (:KosgraphLock {kind: $kind, name: $name})"
 _LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired)
-_WRITE_ATTEMPTS = 8
+_CLASHES = (
+    "DeadlockDetected",
+    "Outdated",
+    "EntityNotFound",
+    "LockAcquisitionTimeout",
+    "DatabaseUnavailable",
+)
+_ATTEMPTS = 9
 _CONNECT_SECONDS = 10
+_ADVICE_ON_A_FAILURE = (
+    " Check its disk and memory, restart it (`kosgraph db stop`), and run the command again."
+)
 
 
 class Graph:
@@ -102,16 +112,19 @@ class Graph:
                     session.close()
 
     def in_session(self, work: Callable[[neo4j.Session], T], *, writer: bool = False) -> T:
-        """Run work that is safe to repeat, a second time if the server has been restarted."""
+        """Run work that is safe to repeat: after a clash with a writer, or a server's restart."""
+
+        def attempt() -> T:
+            with self._session(writer=writer) as session:
+                return work(session)
+
         with self._explained():
             try:
-                with self._session(writer=writer) as session:
-                    return work(session)
+                return _despite_clashes(attempt)
             except _LOST:
                 if self._server and (address := self._server.ensure()) != self.address:
                     self._connect(address)
-                with self._session(writer=writer) as session:
-                    return work(session)
+                return _despite_clashes(attempt)
 
     @contextmanager
     def writer_session(self) -> Iterator[neo4j.Session]:
@@ -121,19 +134,14 @@ class Graph:
             self._bookmarks = session.last_bookmarks()
 
     def _commit(self, work: Callable[[Transaction], T], counted: int) -> T:
-        attempt = 1
+        def attempt() -> T:
+            with session.begin_transaction() as inner:
+                result = work(Transaction(inner))
+                inner.run(_COUNT_COMMITS, commits=counted).consume()
+            return result
+
         with self.writer_session() as session:
-            while True:
-                try:
-                    with session.begin_transaction() as inner:
-                        result = work(Transaction(inner))
-                        inner.run(_COUNT_COMMITS, commits=counted).consume()
-                    return result
-                except exceptions.TransientError:
-                    if attempt == _WRITE_ATTEMPTS:
-                        raise
-                    time.sleep(0.02 * 2**attempt)
-                    attempt += 1
+            return _despite_clashes(attempt)
 
     def _probe(self, session: neo4j.Session) -> Catalog:
         bookmark, probed = probe.last_bookmark(session), self._probed
@@ -184,9 +192,23 @@ class Graph:
                 f"Neo4j at {uri} does not answer.{where} Running the command again is safe."
             ) from error
         except exceptions.Neo4jError as error:
-            raise DatabaseError(f"Neo4j said: {' '.join(str(error.message).split())}") from error
+            said = " ".join(str(error.message).split()).rstrip(".")
+            advice = "" if isinstance(error, exceptions.ClientError) else _ADVICE_ON_A_FAILURE
+            raise DatabaseError(f"Neo4j said: {said}.{advice}") from error
         except exceptions.DriverError as error:
             raise DatabaseError(f"The connection to Neo4j at {uri} failed: {error}") from error
+
+
+def _despite_clashes(attempt: Callable[[], T]) -> T:
+    """Try again after a deadlock, or after another transaction deleted what this one was reading."""
+    for number in range(1, _ATTEMPTS):
+        try:
+            return attempt()
+        except exceptions.Neo4jError as error:
+            if not str(error.code).endswith(_CLASHES):
+                raise
+            time.sleep(0.01 * 2**number)
+    return attempt()
 
 
 def _try_lock(inner: neo4j.Transaction, kind: Kind, name: str) -> bool:

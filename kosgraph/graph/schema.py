@@ -1,6 +1,7 @@
 """The graph's constraints and format version. docs/cypher.md describes the model."""
 
 from neo4j import Session
+from neo4j.exceptions import ClientError
 
 from kosgraph.errors import DatabaseError
 
@@ -64,9 +65,13 @@ def prepare(session: Session) -> None:
 
 
 def _create(session: Session) -> None:
-    # Managed transactions, because two first commands may race and one must then retry.
+    # Two first commands may race: the loser retries, or finds its work done.
     def run(statement: str, **values: object) -> None:
-        session.execute_write(lambda tx: tx.run(statement, values).consume())
+        try:
+            session.execute_write(lambda tx: tx.run(statement, values).consume())
+        except ClientError as error:
+            if "AlreadyExists" not in str(error.code):
+                raise
 
     run(_DECLARE, labels=LABELS, relationships=RELATIONSHIPS, properties=PROPERTIES)
     for name, (label, keys) in _UNIQUE.items():

@@ -70,8 +70,11 @@ class Snapshot:
     @cached_property
     def language_counts(self) -> dict[str, int]:
         """Documents by language, the commonest language first."""
-        names, counts = np.unique(self.languages, return_counts=True)
-        return {str(names[i]): int(counts[i]) for i in np.argsort(-counts, kind="stable")}
+        counts, rest = {}, self.languages
+        while len(rest):  # there are few languages, so this beats sorting the documents
+            same = rest == rest[0]
+            counts[str(rest[0])], rest = int(same.sum()), rest[~same]
+        return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
 
     def derive(self, key: Hashable, build: Callable[[], T]) -> T:
         """Compute something from this snapshot once, and keep it as long as the snapshot."""
