@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import rdflib
@@ -129,3 +130,10 @@ def test_files_need_no_database_and_findings_keep_their_order(file, tmp_path):
     assert len(json.loads(first)["findings"]) > 30
     assert run("2") == first
     assert not home.exists()
+
+
+def test_the_manual_lists_every_check():
+    page = (Path(__file__).parents[1] / "docs" / "checks.md").read_text(encoding="utf-8")
+    for check in CHECKS:
+        assert f"| `{check.id}` | {check.severity} |" in page
+        assert check.advice[1] in page

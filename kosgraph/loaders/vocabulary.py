@@ -30,7 +30,6 @@ _LINKS_A_TRANSACTION = 40_000
 _BLOCKS_A_STATEMENT = 100
 _LINES_A_BLOCK = 2000
 _KEPT_WHEN_RETIRED = (facts.CONCEPT, facts.NOTATION, *facts.LABELS, *facts.NOTES)
-_OWN_PROPERTIES = ("triples", "reading", "prefixes", *facts.MAPPINGS)
 
 _BLOCKS = f"MATCH {ENTRY}<-[:KEPT_BY]-(s:Statements)"
 _KEEP_BLOCKS = f"""
@@ -102,7 +101,6 @@ def create_vocabulary(graph: Graph, name: str, version: Version) -> None:
         writes.add_links(tx, links, writes.find_nodes(tx, name, ends))
         return len(links)
 
-    graph.declare_properties(_OWN_PROPERTIES)
     graph.write(lambda tx: tx.create_entry("Vocabulary", name, ready=False))
     resources = [stated for _, stated in sorted(facts.by_resource(version.facts).items())]
     links = [fact for stated in resources for fact in stated if fact[1] in facts.LINKS]

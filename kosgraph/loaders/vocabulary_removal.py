@@ -5,21 +5,22 @@ from functools import partial
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.transaction import Transaction
-from kosgraph.ontology.stored_facts import CONCEPTS, ENTRY
+from kosgraph.loaders.vocabulary_writes import DELETE_WITH_TEXTS
+from kosgraph.ontology.stored_facts import CONCEPTS, ENTRY, FROM_URIS
 from kosgraph.progress import task
 
 _NODES_A_TRANSACTION = 3000
 _EDGES_A_TRANSACTION = 50_000
 
-_FROM_URIS = "UNWIND $uris AS uri MATCH (n:Concept {vocab: $vocab, uri: uri})"
 _DEGREES = f"{CONCEPTS} RETURN collect([n.uri, COUNT {{ (n)--() }}])"
 _DELETE_EDGES = f"""
-{_FROM_URIS} MATCH (n)-[e]-() WHERE NOT e:NAMES AND NOT e:DESCRIBES
+{FROM_URIS} MATCH (n)-[e]-() WHERE NOT e:NAMES AND NOT e:DESCRIBES
 WITH e LIMIT $limit DELETE e RETURN count(*)
 """
-_DELETE = "FOREACH (t IN [(t)-[:NAMES|DESCRIBES]->(n) | t] | DETACH DELETE t) DETACH DELETE n"
-_DELETE_CONCEPTS = f"{_FROM_URIS} {_DELETE}"
-_DELETE_THE_REST = f"MATCH {ENTRY}<-[:KEPT_BY]-(n) WITH n LIMIT $limit {_DELETE} RETURN count(*)"
+_DELETE_CONCEPTS = f"{FROM_URIS} {DELETE_WITH_TEXTS}"
+_DELETE_THE_REST = (
+    f"MATCH {ENTRY}<-[:KEPT_BY]-(n) WITH n LIMIT $limit {DELETE_WITH_TEXTS} RETURN count(*)"
+)
 
 
 def drop_vocabulary(graph: Graph, name: str) -> None:

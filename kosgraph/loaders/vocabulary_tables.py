@@ -94,7 +94,9 @@ def _without_header(path: FilePath, encoding: str | None) -> Table:
         ]
         if fitting:
             separator = "\t" if "\t" in line else min(fitting)[1]
-            return Table(path, encoding, separator, ["uri", "label", "notation"], skipped)
+            # Tabs are no part of a label, so further columns are harmless; a comma may be.
+            others = [f"column_{place}" for place in range(4, line.count("\t") + 2)]
+            return Table(path, encoding, separator, ["uri", "label", "notation", *others], skipped)
     raise InputError(
         f"{path} needs the columns uri and label_en (or another language), or else rows of a "
         f"URI, a tab and a label. It starts with: {listed(first_cells(path, encoding))}."

@@ -10,7 +10,11 @@ from kosgraph.ontology import facts, rdf
 from kosgraph.ontology.facts import Fact
 from kosgraph.ontology.stored_facts import ENTRY, FROM_URIS, GROUPS
 
-PROPERTIES = ("name", facts.NOTATION, facts.DEPRECATED, facts.RETIRED, *facts.MAPPINGS)
+DELETE_WITH_TEXTS = """
+FOREACH (t IN [(t)-[:NAMES|DESCRIBES]->(n) | t] | DETACH DELETE t) DETACH DELETE n
+"""
+
+_PROPERTIES = ("name", facts.NOTATION, facts.DEPRECATED, facts.RETIRED, *facts.MAPPINGS)
 
 _TEXTS = ((facts.LABELS, "Label", "NAMES"), (facts.NOTES, "Note", "DESCRIBES"))
 
@@ -44,10 +48,7 @@ _ADD_LINKS = (
 )
 _DELETE_LINKS = _FROM_ROWS + " MATCH (n)-[e:{link}]-{head}(m) WHERE m.uri IN row[1] DELETE e"
 _DELETE_MATCHES = f"{_FROM_ROWS} MATCH (n)-[e:MATCHES]->() DELETE e"
-_DELETE_GROUPS = f"""
-{GROUPS} AND n.uri IN $uris
-FOREACH (t IN [(t)-[:NAMES|DESCRIBES]->(n) | t] | DETACH DELETE t) DETACH DELETE n
-"""
+_DELETE_GROUPS = f"{GROUPS} AND n.uri IN $uris {DELETE_WITH_TEXTS}"
 
 
 def create_nodes(tx: Transaction, name: str, resources: Sequence[list[Fact]]) -> dict[str, int]:
@@ -76,7 +77,7 @@ def find_nodes(tx: Transaction, name: str, uris: Collection[str]) -> dict[str, i
 def set_properties(
     tx: Transaction, resources: Sequence[list[Fact]], nodes: Mapping[str, int]
 ) -> None:
-    blank = dict.fromkeys(PROPERTIES)
+    blank = dict.fromkeys(_PROPERTIES)
     tx.run(_SET, rows=[[nodes[one[0][0]], blank | _properties(one)] for one in resources])
 
 

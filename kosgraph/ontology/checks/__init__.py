@@ -1,4 +1,4 @@
-"""The offline checks of qSKOS (Mader, Haslhofer and Isaac 2012) and SKOS's integrity conditions.
+"""The offline checks of qSKOS and SKOS's integrity conditions.
 
 Each check is declared once, with its severity and its remedy, in `labels`, `links` or `schemes`.
 """
