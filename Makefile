@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-full lint bench
+.PHONY: demo test test-full lint docs bench
 
 demo: .venv/installed
 	$(BIN)/kosgraph demo
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python docs/write_commands.py
 
 bench: .venv/installed-full
 	$(BIN)/python -m benchmarks $(ONLY)
