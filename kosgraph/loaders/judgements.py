@@ -1,4 +1,4 @@
-"""Relevance judgements: TREC's qrels (query, iteration, document, grade) or BEIR's three columns."""
+"""Judgements: TREC's qrels (query, iteration, document, grade) or BEIR's three columns."""
 
 from collections import defaultdict
 

@@ -31,7 +31,7 @@ def idf(frequencies: Floats, documents: int) -> Floats:
 
 def frequencies(pooled: Sparse) -> Floats:
     """Each row's number of documents. One that has only a doubtful term counts in part."""
-    found: Floats = with_values(pooled, np.minimum(pooled.data, 1)).sum(axis=1)
+    found: Floats = with_values(pooled, np.minimum(pooled.data, 1) ** 2).sum(axis=1)
     return found
 
 

@@ -22,7 +22,6 @@ from kosgraph.text.words import words
 
 # A concept's label is made of words that have been counted already.
 _CONCEPT_WEIGHT = 0.125
-_CONFIDENCE_POWER = 0.5
 
 
 @dataclass(frozen=True)
@@ -116,8 +115,7 @@ class WordRanker:
     def _impacts(self, documents: Section, translation: Translation) -> Sparse:
         word, stem, weight = translation.links
         count, total = translation.shape[0], len(self.norms)
-        confidence = np.zeros(count)
-        np.maximum.at(confidence, word, weight)
+        confidence = translation.links.peaks(count)
         members = documents.lexicon.members
         link, cell = cells_of(members, stem)
         terms = sparse(
@@ -133,8 +131,7 @@ class WordRanker:
             pooled = bm25.only_columns(pooled, documents.documents)
             within = (bm25.frequencies(pooled) - 1) * total / documents.size
             frequencies = np.maximum(frequencies, within)
-        weights = confidence**_CONFIDENCE_POWER * translation.importance
-        return bm25.impacts(pooled, weights * bm25.idf(frequencies, total), self.norms)
+        return bm25.impacts(pooled, np.sqrt(confidence) * bm25.idf(frequencies, total), self.norms)
 
     def _concept_impacts(self, named: list[Named]) -> Sparse:
         held: list[Ints] = [

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.queries.search.results import Concept
 from kosgraph.queries.translation.learning import cache_key, version_of
 from kosgraph.queries.translation.lexicon import positions
 from kosgraph.text.labels import LabelMatcher, unqualified
@@ -33,6 +34,8 @@ class LabelIndex:
     language: str
     keys: list[str]  # sorted; a label is filed under its rarest unit
     entries: list[str]  # for each key, lines of: units, thesaurus, concept, label
+    # Finding a concept's preferred label is slow enough to be worth remembering.
+    records: dict[tuple[int, int, str], Concept] = field(default_factory=dict, init=False)
 
     def find(self, text: str) -> list[Named]:
         units = _units(text, self.language)

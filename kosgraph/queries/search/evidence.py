@@ -38,7 +38,7 @@ class Explainer:
         self._spellings = spellings(text)
         self._expansions: dict[str, dict[str, list[tuple[int, int, float]]]] = {}
         self._matchers: dict[str, LabelMatcher] = {}
-        self._concepts: dict[tuple[int, int, str], Concept] = {}
+        self._concepts = ranker.labels.records
 
     def named(self) -> tuple[Concept, ...]:
         return tuple(self._concept(*one[:2], self._language) for one in self._matches.concepts)

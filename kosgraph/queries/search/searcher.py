@@ -59,7 +59,7 @@ class Searcher:
         has_spaces = bool(catalog.get("Corpus", corpus).indexed_by("Space"))
         if by == "angles" and not has_spaces:
             raise InputError(
-                f"No space indexes {corpus}. Add one: `kosgraph corpus index {corpus} --space NAME`."
+                f"No space indexes {corpus}. Add one with `corpus index --space NAME`."
             )
         self._uses_angles = has_spaces and by != "words"
         self.snapshot = snapshot(graph, catalog, corpus)

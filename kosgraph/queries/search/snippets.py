@@ -1,14 +1,17 @@
 """The stretch of a document that shows best why it was found."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
-from kosgraph.text.words import tokens, words
+from kosgraph.text.words import tokens
 
 LENGTH = 220
 
 _LEAD = 40
 _LONGEST_WORD_KEPT_WHOLE = 20
+_tokens_of_chunk = lru_cache(maxsize=1 << 15)(tokens)
 
 
 class Place(NamedTuple):
@@ -17,20 +20,30 @@ class Place(NamedTuple):
     word: str
 
 
-def places(text: str, wanted: Container[str]) -> list[Place]:
+def places(text: str, wanted: Collection[str]) -> list[Place]:
     """Where some normal forms are in a text whose white space is single spaces."""
-    chunks = text.split(" ")
-    found = {
-        chunk: [token for token in tokens(chunk) if token.word in wanted]
-        for chunk in set(chunks)
-        if any(map(wanted.__contains__, words(chunk)))
-    }
-    located, at = [], 0
-    for chunk in chunks if found else ():
-        if chunk in found:
-            located += [Place(at + start, at + end, word) for word, start, end in found[chunk]]
-        at += len(chunk) + 1
-    return located
+    return [
+        Place(start + token.start, start + token.end, token.word)
+        for start, chunk in _suspects(f"{text} ", wanted)
+        for token in _tokens_of_chunk(chunk)
+        if token.word in wanted
+    ]
+
+
+def _suspects(text: str, wanted: Collection[str]) -> Iterable[tuple[int, str]]:
+    """The chunks between spaces that may hold a wanted word, with their starts."""
+    if not text.isascii():
+        chunks = text.split(" ")
+        return zip(
+            accumulate((len(chunk) + 1 for chunk in chunks), initial=0), chunks, strict=False
+        )
+    lower, starts = text.lower(), set()
+    for word in wanted:
+        at = lower.find(word)
+        while at >= 0:
+            starts.add(lower.rfind(" ", 0, at) + 1)
+            at = lower.find(word, lower.find(" ", at))
+    return ((start, text[start : text.find(" ", start)]) for start in sorted(starts))
 
 
 def richest(found: Sequence[Place], worth: Mapping[str, float]) -> int:

@@ -8,24 +8,30 @@ from functools import cached_property
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints, Sparse, sparse
-from kosgraph.queries.translation.learning import Translator, gram_sizes
+from kosgraph.queries.translation.learning import IDEOGRAPHIC, Translator, gram_sizes
 from kosgraph.queries.translation.lexicon import Lexicon, positions, renumbering
 from kosgraph.queries.translation.lookalikes import Lookalikes
 from kosgraph.queries.translation.paths import Links, cells_of, spans
 from kosgraph.queries.translation.spelling import romanised
 
-_SOURCE_NEIGHBOURS = 5
-_SOURCE_POWER = 3
-_TARGET_NEIGHBOURS = 5
-_TARGET_POWER = 3
-_SPELLING_CANDIDATES = 100
-_SPELLING_GRAM_SIZES = 2, 3
-_ODDS_OF_NO_MATCH = 10
-_ODDS_POWER = 0.5
 _LEAST_WEIGHT = 0.05
-_SAME = 1.0
-_DICT_POWER = 1.0
-_SPELL = 1.0
+_LEAST_PATH_WEIGHT = 0.03
+_SHARPENING = 0.3
+
+_DICTIONARY_POWER = 0.7
+_SOURCE_LOOKALIKES, _SOURCE_POWER = 8, 2
+_TARGET_LOOKALIKES, _TARGET_POWER = 5, 3
+_PART_WEIGHT = 0.7
+_LONGEST_ENDING = 2
+
+_SPELLING_GRAM_SIZES = 2, 3
+_SPELLING_CANDIDATES = 100
+_SPELLING_WEIGHT = 1.5
+_ODDS_OF_NO_MATCH = 60
+
+# The more of a thesaurus's texts use a word, the less it is a name, a compound or a loan:
+# German `die` is not English `die`. Each use adds this much doubt.
+_DOUBT_OF_SAME_STEM, _DOUBT_OF_SPELLING, _DOUBT_OF_LOOKALIKES, _DOUBT_OF_PARTS = 0.2, 0.5, 0.1, 1
 
 
 class Reason(IntEnum):
@@ -42,16 +48,13 @@ class Translation:
     links: Links
     reasons: Ints  # for each link, the `Reason` that gave it the most weight
     witnesses: Ints  # for each link by `Reason.LABEL`: the thesaurus and the concept
-    importance: Floats  # for each word: near 0 if its language uses it all the time
 
     @classmethod
     def by_stem(cls, words: Sequence[str], lexicon: Lexicon) -> "Translation":
         """For words that are in the lexicon's own language."""
         links = Links.exact(lexicon.find(words))
         reasons = np.full(len(links.start), Reason.STEM)
-        return cls(
-            (len(words), len(lexicon.stems)), links, reasons, _nobody(links), np.ones(len(words))
-        )
+        return cls((len(words), len(lexicon.stems)), links, reasons, _nobody(links))
 
     @cached_property
     def weights(self) -> Sparse:
@@ -98,34 +101,55 @@ class Bridge:
 
     def translate(self, words: Sequence[str]) -> Translation:
         """Each word's own stem, its translations, and the names and cognates that it may spell."""
-        same = Links.exact(self.lexicon.find(words))
-        same = same._replace(weight=same.weight * _SAME)
-        labelled, witnesses = self._by_dictionary(words)
-        spelt = self._by_spelling(words)
+        uses = self.translator.uses_of(words)
+        same = _doubted(Links.exact(self.lexicon.find(words)), _DOUBT_OF_SAME_STEM * uses)
+        labelled, witnesses = self._by_dictionary(self._entries(words, uses))
+        spelt = self._by_spelling(words, uses)
         parts = same, labelled, spelt
-        links = Links.joined(*parts)
-        best = links.strongest()
-        totals = np.bincount(np.searchsorted(links.pairs()[best], links.pairs()), links.weight)
-        strong = totals >= _LEAST_WEIGHT
-        best = best[strong]
+        every = Links.joined(*parts)
+        best = every.strongest()
+        pairs = every.pairs()
+        totals = np.bincount(np.searchsorted(pairs[best], pairs), every.weight)
+        links = every.only(best)._replace(weight=totals)
+        weights = totals * (totals / links.peaks(len(words))[links.start]) ** _SHARPENING
+        strong = weights >= _LEAST_WEIGHT
         return Translation(
             (len(words), len(self.lexicon.stems)),
-            links.only(best)._replace(weight=np.minimum(totals[strong], 1)),
-            np.repeat(list(Reason), [len(part.start) for part in parts])[best],
-            np.concatenate([_nobody(same), witnesses, _nobody(spelt)])[best],
-            np.ones(len(words)),
+            links._replace(weight=np.minimum(weights, 1)).only(strong),
+            np.repeat(list(Reason), [len(part.start) for part in parts])[best[strong]],
+            np.concatenate([_nobody(same), witnesses, _nobody(spelt)])[best[strong]],
         )
 
-    def _by_dictionary(self, words: Sequence[str]) -> tuple[Links, Ints]:
-        """Lookalikes on both sides stand in for prefix stripping and compound splitting."""
-        translator = self.translator
-        known = translator.source
-        near = translator.source_lookalikes.nearest(words, _SOURCE_NEIGHBOURS)
+    def _entries(self, words: Sequence[str], uses: Ints) -> Links:
+        """From words to the dictionary's stems: their own, their lookalikes' and their parts'."""
+        known = self.translator.source
+        near = self.translator.source_lookalikes.nearest(words, _SOURCE_LOOKALIKES)
         near = Links(near.start, known.stem_of[near.end], near.weight**_SOURCE_POWER)
-        entries = Links.joined(Links.exact(known.find(words)), near).distinct()
+        return Links.joined(
+            Links.exact(known.find(words)),
+            _doubted(near, _DOUBT_OF_LOOKALIKES * uses),
+            _doubted(self._parts(words), _DOUBT_OF_PARTS * uses),
+        ).distinct()
+
+    def _parts(self, words: Sequence[str]) -> Links:
+        """The known words with which a compound begins or ends."""
+        known = self.translator.source
+        shortest = 1 if known.language in IDEOGRAPHIC else 4
+        found = [
+            (at, known.forms[word[start:stop]], _PART_WEIGHT * (stop - start) / len(word))
+            for at, word in enumerate(words)
+            for stop in range(shortest, len(word) + 1)
+            for start in range(stop - shortest + 1 if stop >= len(word) - _LONGEST_ENDING else 1)
+            if stop - start < len(word) and word[start:stop] in known.forms
+        ]
+        word, stem, weight = np.array(found).reshape(-1, 3).T
+        return Links(word.astype(np.intp), stem.astype(np.intp), weight)
+
+    def _by_dictionary(self, entries: Links) -> tuple[Links, Ints]:
+        translator = self.translator
         entry, cells = cells_of(translator.dictionary, entries.end)
-        weights = entries.weight[entry] * translator.dictionary.data[cells] ** _DICT_POWER
-        worthwhile = weights >= _LEAST_WEIGHT / 5
+        weights = entries.weight[entry] * translator.dictionary.data[cells] ** _DICTIONARY_POWER
+        worthwhile = weights >= _LEAST_PATH_WEIGHT
         entry, cells, weights = entry[worthwhile], cells[worthwhile], weights[worthwhile]
 
         meanings, meaning_of = np.unique(translator.dictionary.indices[cells], return_inverse=True)
@@ -140,20 +164,27 @@ class Bridge:
         return links, translator.witnesses[cells[path]]
 
     def _landings(self, meanings: list[str]) -> Links:
-        near = self.targets.as_written.nearest(meanings, _TARGET_NEIGHBOURS)
+        """From the dictionary's target stems to the lexicon's: the same ones and lookalikes."""
+        near = self.targets.as_written.nearest(meanings, _TARGET_LOOKALIKES)
         near = Links(near.start, self.lexicon.stem_of[near.end], near.weight**_TARGET_POWER)
         return Links.joined(Links.exact(positions(self.lexicon.stems, meanings)), near).distinct()
 
-    def _by_spelling(self, words: Sequence[str]) -> Links:
+    def _by_spelling(self, words: Sequence[str], uses: Ints) -> Links:
+        """A word's candidates share its weight with the case that it spells none of them."""
         sources = _spellable(words)
         near = self.targets.respelt.nearest(sources, _SPELLING_CANDIDATES)
         distinct, candidate_of = np.unique(near.end, return_inverse=True)
         candidates = romanised([self.lexicon.words[at] for at in distinct.tolist()])
         odds = self.translator.spelling.odds(sources, candidates, near.start, candidate_of)
-        links = Links(near.start, self.lexicon.stem_of[near.end], odds**_ODDS_POWER)
+        links = Links(near.start, self.lexicon.stem_of[near.end], np.sqrt(odds))
         links = links.only(links.weight > _LEAST_WEIGHT).distinct()
-        totals = np.bincount(links.start, links.weight)[links.start] + _ODDS_OF_NO_MATCH
-        return links._replace(weight=_SPELL * links.weight / totals)
+        no_match = _ODDS_OF_NO_MATCH * (1 + _DOUBT_OF_SPELLING * uses)
+        totals = np.bincount(links.start, links.weight, len(words)) + no_match
+        return links._replace(weight=_SPELLING_WEIGHT * links.weight / totals[links.start])
+
+
+def _doubted(links: Links, doubt: Floats) -> Links:
+    return links._replace(weight=links.weight / (1 + doubt[links.start]))
 
 
 def _spellable(words: Sequence[str]) -> list[str]:

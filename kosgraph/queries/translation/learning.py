@@ -1,6 +1,6 @@
 """Learn a translator from thesauri: a concept's labels and notes are parallel text."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -22,6 +22,8 @@ from kosgraph.text.languages import primary
 from kosgraph.text.stems import stems
 from kosgraph.text.words import words
 
+IDEOGRAPHIC = "zh", "ja"
+
 _LEAST_WEIGHT = 0.02
 _LEAST_COGNATE_WEIGHT = 0.22
 _MOST_COGNATE_CANDIDATES = 20_000
@@ -29,7 +31,6 @@ _MOST_WORD_PAIRINGS = 10_000_000
 _PIVOT_WEIGHT = 0.8
 _GRAM_SIZES = 3, 4
 _IDEOGRAPH_GRAM_SIZES = 1, 2
-_IDEOGRAPHIC = "zh", "ja"
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,15 @@ class Translator:
     """What some thesauri teach about one pair of languages, whatever the corpus."""
 
     source: Lexicon
+    uses: Ints  # for each source word, the number of parallel texts that have it
     source_lookalikes: Lookalikes
     target_stems: list[str]
     dictionary: Sparse  # source stems × target stems
     witnesses: Ints  # for each of its cells: the thesaurus and the concept that show it best
     spelling: Spelling
+
+    def uses_of(self, words: Sequence[str]) -> Ints:
+        return np.append(self.uses, 0)[positions(self.source.words, words)]
 
 
 class _Parallel(NamedTuple):
@@ -54,6 +59,7 @@ class _Parallel(NamedTuple):
 class _Dictionary(NamedTuple):
     words: Alignment
     stems: Alignment  # whose witnesses are (thesaurus, concept) rows
+    uses: Counter[str]
 
 
 def translator(graph: Graph, thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator:
@@ -76,21 +82,23 @@ def version_of(thesauri: Sequence[Thesaurus]) -> str:
 
 def gram_sizes(language: str) -> tuple[int, int]:
     """The lengths of the smallest pieces of a word that say something of its meaning."""
-    return _IDEOGRAPH_GRAM_SIZES if language in _IDEOGRAPHIC else _GRAM_SIZES
+    return _IDEOGRAPH_GRAM_SIZES if language in IDEOGRAPHIC else _GRAM_SIZES
 
 
 def learn(thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator:
     with task(f"Learning to read {source} for documents in {target}", 3) as advance:
-        by_word, by_stem = _dictionary(thesauri, source, target)
+        by_word, by_stem, uses = _dictionary(thesauri, source, target)
         advance(1)
         if pivot := _pivot(thesauri, source, target):
             there, back = _dictionary(thesauri, source, pivot), _dictionary(thesauri, pivot, target)
             by_word = _with_detour(by_word, there.words, back.words)
             by_stem = _with_detour(by_stem, there.stems, back.stems)
+            uses |= there.uses
         advance(1)
         links, shape = by_stem.links, (len(by_stem.sources), len(by_stem.targets))
         return Translator(
             Lexicon.of(by_word.sources, source),
+            np.array([uses[word] for word in by_word.sources], np.int32),
             Lookalikes.of(by_word.sources, gram_sizes(source)),
             by_stem.targets,
             sparse(links.start, links.end, shape, links.weight),
@@ -114,6 +122,7 @@ def _dictionary(thesauri: Sequence[Thesaurus], source: str, target: str) -> _Dic
     return _Dictionary(
         aligned(sources, targets),
         aligned([stems(one, source) for one in sources], [stems(one, target) for one in targets]),
+        Counter(word for one in sources for word in set(one)),
     )
 
 

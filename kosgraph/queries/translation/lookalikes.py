@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
-from kosgraph.arrays import Floats, Ints, Sparse, binary, sparse, with_values
+from kosgraph.arrays import Floats, Ints, Sparse, sparse, with_values
 from kosgraph.queries.translation.paths import Links
 
 _BITS = 18
+_HASHES = 1 << _BITS
 _MIXER = np.uint32(0x9E3779B1)
 _SPACE = ord(" ")
 
@@ -23,7 +25,7 @@ class Lookalikes:
 
     @classmethod
     def of(cls, words: Sequence[str], sizes: Sequence[int]) -> "Lookalikes":
-        return cls(list(sizes), _normalised(_grams(words, sizes).T.tocsr()))
+        return cls(list(sizes), _normalised(_postings(words, sizes)))
 
     def changed(self, moved: Ints, added: Ints, words: Sequence[str]) -> "Lookalikes":
         """The index after a `renumbering`, where `words` are the added ones."""
@@ -32,46 +34,55 @@ class Lookalikes:
         columns = moved[old.indices]
         kept = csr_array((np.float32(columns >= 0), columns.clip(0), old.indptr.copy()), shape)
         kept.eliminate_zeros()
-        new = _grams(words, self.sizes).T.tocsr()
+        new = _postings(words, self.sizes)
         placed = csr_array((new.data, added.astype(np.int32)[new.indices], new.indptr), shape)
         return Lookalikes(self.sizes, _normalised(kept + placed))
 
-    def nearest(self, words: Sequence[str], k: int, least: float = 0.0) -> Links:
+    def nearest(self, words: Sequence[str], k: int) -> Links:
         """From each of `words` to its k nearest, with their cosines."""
-        grams = _grams(words, self.sizes)
-        if not (grams.nnz and self.postings.nnz):
+        word, gram = _grams(words, self.sizes)
+        if not (len(gram) and self.postings.nnz):
             return Links.exact(np.empty(0, np.int32))
-        owner, rarity = Links.of(grams).start, self._squared_rarity[grams.indices]
-        asked = with_values(grams, rarity / np.sqrt(np.bincount(owner, rarity))[owner])
-        return Links.of(sp_matmul_topn(csr_matrix(asked), csr_matrix(self.postings), k, least))
+        rarity = _squared_rarity(self.postings, gram)
+        weights = (rarity / np.sqrt(np.bincount(word, rarity))[word]).astype(np.float32)
+        starts = np.searchsorted(word, np.arange(len(words) + 1)).astype(np.int32)
+        asked = csr_matrix((weights, gram, starts), (len(words), _HASHES))
+        return Links.of(sp_matmul_topn(asked, self._as_matrix, k, 0.0))
 
     @cached_property
-    def _squared_rarity(self) -> Floats:
-        return _squared_rarity(self.postings)
+    def _as_matrix(self) -> Any:
+        return csr_matrix(self.postings)
 
 
-def _grams(words: Sequence[str], sizes: Sequence[int]) -> Sparse:
-    """Words × the hashes of their n-grams. A space marks either end of a word."""
+def _grams(words: Sequence[str], sizes: Sequence[int]) -> tuple[Ints, Ints]:
+    """Each word's number beside the hashes of its n-grams, in order. A space marks either end of a word."""
     codes = np.frombuffer(f" {'  '.join(words)} ".encode("utf-32-le"), np.uint32)
     lengths = np.fromiter(map(len, words), np.int64, len(words)) + 2
-    owner = np.repeat(np.arange(len(words), dtype=np.int32), lengths)
-    hashes, rows, columns = np.zeros(len(owner), np.uint32), [], []
+    owner = np.repeat(np.arange(len(words)), lengths)
+    hashes, pairs = np.zeros(len(owner), np.uint32), []
     for size in range(1, max(sizes) + 1):
         count = max(len(owner) - size + 1, 0)
         last = codes[size - 1 :][:count]
         hashes = (hashes[:count] ^ hashes[:count] >> 15 ^ last) * _MIXER
         if size in sizes:
             within = owner[:count] == owner[size - 1 :] if size > 1 else last != _SPACE
-            rows.append(owner[:count][within])
-            columns.append(hashes[within] >> 32 - _BITS)
-    return binary(sparse(np.concatenate(rows), np.concatenate(columns), (len(words), 1 << _BITS)))
+            pairs.append((owner[:count] << _BITS | hashes >> 32 - _BITS)[within])
+    ordered = np.sort(np.concatenate(pairs))
+    distinct = ordered[np.diff(ordered, prepend=-1) != 0]
+    return distinct >> _BITS, (distinct & _HASHES - 1).astype(np.int32)
 
 
-def _squared_rarity(postings: Sparse) -> Floats:
-    rarity: Floats = np.log((postings.shape[1] + 2) / (np.diff(postings.indptr) + 1))
+def _postings(words: Sequence[str], sizes: Sequence[int]) -> Sparse:
+    word, gram = _grams(words, sizes)
+    return sparse(gram, word, (_HASHES, len(words)))
+
+
+def _squared_rarity(postings: Sparse, grams: Ints) -> Floats:
+    holders = postings.indptr[grams + 1] - postings.indptr[grams]
+    rarity: Floats = np.log((postings.shape[1] + 2) / (holders + 1))
     return (rarity**2).astype(np.float32)
 
 
 def _normalised(postings: Sparse) -> Sparse:
-    norms = np.sqrt(_squared_rarity(postings) @ postings)
+    norms = np.sqrt(_squared_rarity(postings, np.arange(_HASHES)) @ postings)
     return with_values(postings, 1 / norms[postings.indices])

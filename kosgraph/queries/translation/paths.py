@@ -40,6 +40,12 @@ class Links(NamedTuple):
         order = np.lexsort((-self.weight, pairs))
         return order[np.diff(pairs[order], prepend=-1) != 0]
 
+    def peaks(self, starts: int) -> Floats:
+        """The weight of the strongest link from each start."""
+        peaks = np.zeros(starts)
+        np.maximum.at(peaks, self.start, self.weight)
+        return peaks
+
     def distinct(self) -> "Links":
         return self.only(self.strongest())
 
