@@ -1,0 +1,58 @@
+"""Annif in an environment and a folder of its own, as the peer of subject suggestion."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.harness import peer_environment, run, seconds
+
+# Each backend with the settings that Annif's documentation gives for it.
+TFIDF = {"backend": "tfidf"}
+BONSAI = {
+    "backend": "omikuji",
+    "cluster_balanced": "False",
+    "cluster_k": "100",
+    "max_depth": "3",
+    "ngram": "2",
+}
+
+_SNOWBALL = {"en": "english", "fi": "finnish", "sv": "swedish"}
+
+
+@dataclass(frozen=True)
+class Annif:
+    """One project. Annif finds it when it is run with `folder` as its working directory."""
+
+    program: Path
+    folder: Path
+    project: str
+
+    @classmethod
+    def set_up(cls, folder: Path, vocabulary: Path, lang: str, backend: dict[str, str]) -> "Annif":
+        """A project with its vocabulary loaded, which is named after its backend."""
+        program = peer_environment("annif", "annif[omikuji]") / "annif"
+        annif = cls(program, folder, backend["backend"])
+        settings = {
+            "name": annif.project,
+            "language": lang,
+            "vocab": "subjects",
+            "analyzer": f"snowball({_SNOWBALL[lang]})",
+            **backend,
+        }
+        folder.mkdir(parents=True)
+        lines = [f"[{annif.project}]", *(f"{key}={value}" for key, value in settings.items())]
+        (folder / "projects.cfg").write_text("\n".join(lines))
+        annif.run("load-vocab", "--language", lang, "subjects", vocabulary)
+        return annif
+
+    def run(self, *arguments: object) -> str:
+        return run(self.program, *arguments, cwd=self.folder)
+
+    def train(self, documents: Path) -> float:
+        """The seconds that training takes."""
+        return seconds(lambda: self.run("train", self.project, documents))
+
+    def evaluate(self, documents: Path) -> dict[str, float]:
+        """F1@5 and NDCG@10, by Annif's own names."""
+        report = self.run("eval", "-m", "F1@5", "-m", "NDCG@10", self.project, documents)
+        pairs = (line.rpartition(":") for line in report.splitlines())
+        return {name: float(value) for name, _, value in pairs if "@" in name}

@@ -1,0 +1,158 @@
+"""A corpus's sets regrouped for suggestion: by stem too, and with a vocabulary's labels.
+
+Nothing here is fitted, and no term is counted against a concept until a text asks for it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import block_diag, csr_array, csr_matrix, vstack
+
+from kosgraph.arrays import Floats, Ints, Sparse, sparse, with_values
+from kosgraph.queries.translation.learning import gram_sizes
+from kosgraph.queries.translation.lookalikes import Lookalikes
+from kosgraph.queries.translation.paths import Links
+from kosgraph.text.stems import stems
+from kosgraph.text.words import words
+
+Languages: TypeAlias = NDArray[np.str_]
+
+
+@dataclass(frozen=True)
+class Bags:
+    """Documents or labels as bags of words, with the concepts that each stands for."""
+
+    words: list[str]
+    counts: Sparse  # words × texts
+    languages: Languages
+    concepts: Sparse  # texts × concepts
+
+    @classmethod
+    def of(cls, texts: Sequence[str], languages: Sequence[str], concepts: Sparse) -> "Bags":
+        cut = [words(text) for text in texts]
+        names, rows = _numbered([word for text in cut for word in text])
+        columns = np.arange(len(cut)).repeat([len(text) for text in cut])
+        counts = sparse(rows, columns, (len(names), len(cut)))
+        return cls(names, counts, np.array(languages, np.str_), concepts)
+
+
+@dataclass(frozen=True)
+class Index:
+    """Its terms are the stems and then the words. Its documents are those with a subject."""
+
+    stems: list[str]
+    words: list[str]
+    example: Ints  # for each stem, the commonest word that has it in the documents, or -1
+    lookalikes: Lookalikes  # of the stems
+    idf: Floats
+    documents: Sparse  # terms × documents: a unit TF-IDF vector of stems, and one of words
+    labels: Sparse  # terms × the labels as stems, then as words: each term's share of the label
+    label_weight: Floats  # the sum of its terms' IDF
+    label_concept: Ints
+    subjects: Sparse  # documents × concepts
+    about: Sparse  # concepts × documents
+    mentioned: Ints  # for each concept: the documents that hold one of its labels,
+    confirmed: Ints  # and how many of those are about it
+
+    @cached_property
+    def frequency(self) -> Ints:
+        """For each term, how many documents have it."""
+        return np.diff(self.documents.indptr)
+
+    @cached_property
+    def prominence(self) -> Floats:
+        """For each term, its mean weight in them."""
+        mean: Floats = self.documents.sum(1) / self.frequency.clip(min=1)
+        return mean.clip(min=1e-9)
+
+    @cached_property
+    def assigned(self) -> Ints:
+        """For each concept, how many documents are about it."""
+        return np.diff(self.about.indptr)
+
+    @cached_property
+    def searchable(self) -> "tuple[csr_matrix[np.float32], csr_matrix[np.float32]]":
+        """`documents` and `labels` under the one class that a top-k product accepts."""
+        return csr_matrix(self.documents), csr_matrix(self.labels)
+
+
+def build_index(documents: Bags, mentions: Sparse, labels: Bags, language: str) -> Index:
+    """`mentions` is documents × concepts, and `language` is that of the texts to come."""
+    all_words, word_rows = _numbered(documents.words + labels.words)
+    doc_stems, stem_cells = _stemmed(documents)
+    label_stems, label_cells = _stemmed(labels)
+    all_stems, stem_rows = _numbered(doc_stems + label_stems)
+
+    def by_stem_and_word(bags: Bags, stem_of: Ints, word_of: Ints) -> list[Sparse]:
+        word, text, count = Links.of(bags.counts)
+        return [
+            sparse(stem_of, text, (len(all_stems), len(bags.languages)), count),
+            sparse(word_of[word], text, (len(all_words), len(bags.languages)), count),
+        ]
+
+    in_documents = by_stem_and_word(documents, stem_rows[stem_cells], word_rows)
+    in_labels = by_stem_and_word(
+        labels, stem_rows[len(doc_stems) + label_cells], word_rows[len(documents.words) :]
+    )
+    texts = len(documents.languages) + len(labels.languages)
+    idfs = [
+        np.log1p(texts / (np.diff(a.indptr) + np.diff(b.indptr) + 1))
+        for a, b in zip(in_documents, in_labels, strict=True)
+    ]
+    idf = np.concatenate(idfs, dtype=np.float32)
+    label_terms = csr_array(block_diag(in_labels, "csr"))
+    label_idf = idf.repeat(np.diff(label_terms.indptr))
+    label_weight = np.bincount(label_terms.indices, label_idf, label_terms.shape[1])
+    subjects = documents.concepts
+    return Index(
+        all_stems,
+        all_words,
+        _commonest(stem_rows[stem_cells], word_rows[Links.of(documents.counts).start], all_stems),
+        Lookalikes.of(all_stems, gram_sizes(language)[1:]),
+        idf,
+        vstack(list(map(_unit_columns, in_documents, idfs)), "csr"),
+        with_values(label_terms, label_idf / label_weight[label_terms.indices]),
+        label_weight.astype(np.float32),
+        np.tile(labels.concepts.indices, 2),
+        subjects,
+        subjects.T.tocsr(),
+        np.bincount(mentions.indices, minlength=subjects.shape[1]),
+        np.bincount(mentions.multiply(subjects).nonzero()[1], minlength=subjects.shape[1]),
+    )
+
+
+def _stemmed(bags: Bags) -> tuple[list[str], Ints]:
+    """The stems in each text's own language, and which of them each cell of `counts` has."""
+    word, text, _ = Links.of(bags.counts)
+    found: list[str] = []
+    stem_of = np.zeros(len(word), np.int32)
+    for language in np.unique(bags.languages).tolist():
+        own = (bags.languages == language)[text]
+        used = np.bincount(word[own], minlength=len(bags.words)) > 0
+        stem_of[own] = (len(found) + used.cumsum() - 1)[word[own]]
+        found += stems([bags.words[at] for at in np.flatnonzero(used).tolist()], language)
+    return found, stem_of
+
+
+def _commonest(stem: Ints, word: Ints, all_stems: list[str]) -> Ints:
+    size = np.bincount(word)[word]
+    best = np.full(len(all_stems), -1, np.int64)
+    np.maximum.at(best, stem, size << 32 | word)
+    return np.where(best < 0, -1, best & 0xFFFFFFFF)
+
+
+def _numbered(names: list[str]) -> tuple[list[str], Ints]:
+    """The distinct names in order, and each name's place among them."""
+    distinct = sorted(dict.fromkeys(names))
+    place = dict(zip(distinct, range(len(distinct)), strict=True))
+    return distinct, np.fromiter(map(place.__getitem__, names), np.int32, len(names))
+
+
+def _unit_columns(counts: Sparse, idf: Floats) -> Sparse:
+    weights = (1 + np.log(counts.data.clip(min=1))) * idf.repeat(np.diff(counts.indptr))
+    lengths = np.sqrt(np.bincount(counts.indices, weights**2, counts.shape[1]))
+    return with_values(counts, weights / lengths[counts.indices])

@@ -1,0 +1,175 @@
+"""Subject suggestion from a vocabulary's labels, and from the subjects of a corpus."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+
+from kosgraph.errors import InputError, require_positive
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.documents import Document, full_text
+from kosgraph.loaders.analysis import link_subjects
+from kosgraph.loaders.corpus_files import Source, as_documents, read_documents
+from kosgraph.loaders.files import FilePath, read_text
+from kosgraph.loaders.query_files import read_queries
+from kosgraph.progress import log
+from kosgraph.queries.subjects.evaluation import SubjectEvaluation, evaluate, hold_out
+from kosgraph.queries.subjects.suggestions import (
+    Question,
+    SuggestionBatch,
+    Suggestions,
+    Wishes,
+    branch_of,
+    suggest,
+)
+from kosgraph.queries.subjects.teacher import Teacher, teacher
+from kosgraph.service.api.handle import several
+from kosgraph.text.languages import language_of, language_tag
+
+_USUAL_HOLDOUT = 0.1
+
+
+class Suggester:
+    """There is nothing to train: each call uses what the graph holds. Threads may share it."""
+
+    def __init__(self, graph: Graph, vocab: str, corpus: str | None = None) -> None:
+        self._graph, self.vocab, self.corpus = graph, vocab, corpus
+
+    def suggest(
+        self,
+        text: str | PathLike[str],
+        *,
+        lang: str | None = None,
+        k: int = 10,
+        threshold: float = 0.0,
+        under: str | Sequence[str] = (),
+        exclude: str | Sequence[str] = (),
+        label_lang: str | None = None,
+        evidence: bool = True,
+        encoding: str | None = None,
+    ) -> Suggestions:
+        """The k likeliest subjects of a text, or of the text file that a `Path` names.
+
+        `lang` is the text's language, which is otherwise detected, and `label_lang` that of the
+        labels shown. `under` keeps to branches of the vocabulary and `exclude` leaves some out.
+        """
+        found: Suggestions = self.suggest_many(
+            [read_text(text, encoding) if isinstance(text, PathLike) else text],
+            lang=lang,
+            k=k,
+            threshold=threshold,
+            under=under,
+            exclude=exclude,
+            label_lang=label_lang,
+            evidence=evidence,
+        )[0]
+        return found
+
+    def suggest_many(
+        self,
+        texts: Iterable[Source] | Mapping[str, str] | FilePath,
+        *,
+        lang: str | None = None,
+        k: int = 10,
+        threshold: float = 0.0,
+        under: str | Sequence[str] = (),
+        exclude: str | Sequence[str] = (),
+        label_lang: str | None = None,
+        evidence: bool = True,
+        encoding: str | None = None,
+    ) -> SuggestionBatch:
+        """Like `suggest` for texts, documents, texts by id, or a file that `corpus load` reads.
+
+        `lang` is for those without a language of their own. A missing id is the text's number.
+        """
+        require_positive(k=k)
+        _check(threshold)
+        shown = label_lang or lang
+        shown = shown and language_tag(shown)
+        documents, source = _documents(texts, encoding), self._teacher()
+        branch = branch_of(source.thesaurus, several(under), several(exclude))
+        wishes = Wishes(k, threshold, branch, evidence)
+        questions = _questions(source, documents, lang)
+        return SuggestionBatch(tuple(suggest(source, questions, wishes, shown)))
+
+    def evaluate(
+        self,
+        test: Iterable[Source] | FilePath | None = None,
+        *,
+        holdout: float | None = None,
+        lang: str | None = None,
+        threshold: float = 0.0,
+        encoding: str | None = None,
+    ) -> SubjectEvaluation:
+        """Judge suggestions on `test`, documents with subjects in a file, a folder or Python.
+
+        Without `test`, a share of the corpus is held out of learning and used instead.
+        """
+        _check(threshold)
+        if test is None:
+            return self._evaluate_held_out(
+                _USUAL_HOLDOUT if holdout is None else holdout, threshold
+            )
+        if holdout is not None:
+            raise InputError("Give a test file or a share to hold out, not both.")
+        documents = list(
+            read_documents([test], encoding=encoding)
+            if isinstance(test, str | PathLike)
+            else as_documents(test)
+        )
+        source = self._teacher()
+        thesaurus = source.thesaurus
+        linked = [link_subjects(document.subjects, [thesaurus]) for document in documents]
+        truth = [
+            {
+                at
+                for _, uri in about
+                if (at := thesaurus.index(uri)) is not None and not thesaurus.deprecated[at]
+            }
+            for about, _ in linked
+        ]
+        unknown = sum(len(unlinked) for _, unlinked in linked)
+        return evaluate(source, _questions(source, documents, lang), truth, threshold, unknown)
+
+    def __repr__(self) -> str:
+        return f"<Suggester {self.vocab!r}, corpus {self.corpus!r}>"
+
+    def _evaluate_held_out(self, share: float, threshold: float) -> SubjectEvaluation:
+        if not 0 < share < 1:
+            raise InputError(f"The share to hold out must lie between 0 and 1, not {share}.")
+        source = self._teacher()
+        if not len(source.documents):
+            raise InputError(f"Name a test file, or a corpus that has subjects of {self.vocab}.")
+        return evaluate(*hold_out(source, share), threshold)
+
+    def _teacher(self) -> Teacher:
+        source = teacher(self._graph, self._graph.probe(), self.vocab, self.corpus)
+        if self.corpus is not None and not len(source.documents):
+            log.warning(
+                f"No document of {self.corpus} has a subject of {self.vocab}, so labels alone "
+                f"count. To link subjects: kosgraph corpus index {self.corpus} --vocab {self.vocab}"
+            )
+        return source
+
+
+def _check(threshold: float) -> None:
+    if not 0 <= threshold <= 1:
+        raise InputError(f"The threshold must lie between 0 and 1, not {threshold}.")
+
+
+def _documents(
+    texts: Iterable[Source] | Mapping[str, str] | FilePath, encoding: str | None
+) -> list[Document]:
+    if isinstance(texts, str | PathLike):
+        return list(read_queries(texts, encoding).values())
+    if isinstance(texts, Mapping):
+        return list(as_documents({"id": id_, "text": text} for id_, text in texts.items()))
+    # A plain text needs no checks of its fields, which would take as long as its suggestions.
+    return [Document(one) if isinstance(one, str) else next(as_documents([one])) for one in texts]
+
+
+def _questions(source: Teacher, documents: list[Document], lang: str | None) -> list[Question]:
+    questions = []
+    for number, document in enumerate(documents, 1):
+        text, tag = full_text(document.title, document.text), document.lang or lang
+        language = language_of(tag) if tag else source.language_of(text)
+        questions.append(Question(document.id or str(number), text, language))
+    return questions
