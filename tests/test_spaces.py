@@ -331,7 +331,7 @@ def test_a_comparison_finds_a_wrong_translation(kg, world, german, tmp_path):
     other = kg.corpus(f"{world.name}-de")
     other.add([{"id": id_, "text": text} for id_, text in texts.items()], lang="de")
     found = world.space.compare(german.name, vocab=world.name, corpora=[world.name, other.name])
-    assert (found.least_alike[0].first, found.least_alike[0].second) == ("Oil", "Fluss")
+    assert (found.least_alike[0].first, found.least_alike[0].second) == ("oil", "Fluss")
     assert found.only_in_second == (URI + "quasars",)
     ours, theirs = (
         [angle(direct(*own), ENGLISH[word]) for own in [

@@ -42,12 +42,14 @@ class PairAngles(Record):
 
 @dataclass(frozen=True)
 class ConceptAgreement(Record):
-    """`correlation` is that of the pairs' angles to it, and None where those do not vary.
+    """A concept with the keys of its exemplars in the `first` and the `second` space.
 
+    `correlation` is that of the pairs' angles to it, and None where those do not vary.
     `agreement` is near 1 if its two exemplars stand alike toward all the other concepts.
     """
 
     uri: str
+    label: str
     first: str
     second: str
     correlation: float | None
@@ -88,12 +90,12 @@ class Comparison(Record):
             }
         )
         yield "The concepts whose two labels behave least alike:"
-        yield table_of(self.least_alike, "first", "second", "agreement", "correlation", "uri")
+        yield table_of(self.least_alike, "label", "first", "second", "agreement", "correlation")
 
     def to_csv(self, file: str | os.PathLike[str]) -> None:
         """The concepts, the least alike first."""
         ordered = sorted(self.concepts, key=lambda one: one.agreement)
-        header = ("uri", self.first, self.second, "correlation", "agreement")
+        header = ("uri", "label", self.first, self.second, "correlation", "agreement")
         write_csv(file, header, map(astuple, ordered))
 
     def plot(self, file: str | os.PathLike[str]) -> None:
@@ -119,6 +121,7 @@ class Comparison(Record):
                 title="How alike the pairs lie to each concept",
                 xlabel="correlation of the angles in the two spaces",
                 ylabel="concepts",
+                xticks=[-1, -0.5, 0, 0.5, 1],
             )
 
 
@@ -180,7 +183,8 @@ def compare(
         ConceptAgreement(
             thesaurus.uris[concept],
             thesaurus.label(concept, first.space.language),
-            thesaurus.label(concept, second.space.language),
+            first.exemplars.key_of(concept),
+            second.exemplars.key_of(concept),
             correlation,
             likeness,
         )

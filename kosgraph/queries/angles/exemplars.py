@@ -46,6 +46,9 @@ class Exemplars:
     keys: list[str]
     vectors: Floats
 
+    def key_of(self, concept: int) -> str:
+        return self.keys[int(np.searchsorted(self.concepts, concept))]
+
     @cached_property
     def centre(self) -> Floats:
         return np.asarray(self.vectors.sum(axis=0) / max(len(self.keys), 1), np.float32)

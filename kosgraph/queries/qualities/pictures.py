@@ -54,10 +54,10 @@ def _spectrum(panel: Axes, names: list[str], values: Floats) -> None:
 
 
 def _histogram(panel: Axes, values: Floats) -> None:
-    """Zero is an edge between bins. The few furthest values count in the outermost bins."""
-    reach = float(np.quantile(np.abs(values), 0.99)) or 1
-    within, edges = np.clip(values, -reach, reach), np.linspace(-reach, reach, 61).tolist()
-    panel.hist([within[values > 0], within[values <= 0]], edges, stacked=True, color=[BLUE, ORANGE])
+    """Zero is an edge between bins."""
+    reach = float(np.abs(values).max()) or 1
+    edges = np.linspace(-reach, reach, 61).tolist()
+    panel.hist([values[values > 0], values[values <= 0]], edges, stacked=True, color=[BLUE, ORANGE])
     panel.set_ylabel("texts")
 
 
