@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import kosgraph
 from benchmarks.harness import Bench, Row
 
-SUITES = ("corpus", "sets", "search", "spaces", "vocabulary", "subjects", "service")
+SUITES = ("corpus", "sets", "search", "spaces", "vocabulary", "subjects", "service", "scale")
 DATA = Path(os.environ.get("KOSGRAPH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 

@@ -37,6 +37,8 @@ def home(tmp_path_factory):
             if variable.startswith("KOSGRAPH_TEST_NEO4J_"):
                 patch.setenv(variable.replace("TEST_", ""), value)
         patch.setenv("KOSGRAPH_HOME", str(folder))
+        # These servers live too briefly for Java's optimising compiler to earn its cost.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield folder
         PrivateServer(folder).stop()
 

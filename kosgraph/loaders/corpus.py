@@ -59,7 +59,7 @@ class _Batch:
     analysed: Analysed
 
 
-def create_corpus(graph: Graph, catalog: Catalog, name: str, lang: str | None) -> None:
+def create_corpus(graph: Graph, catalog: Catalog, name: str, properties: dict[str, Any]) -> None:
     if ("Corpus", name) in catalog.entries:
         drop_corpus(graph, name)  # a drop that was cut off
     elif graph.read(_NAME_IN_USE, corpus=name)[0][0]:
@@ -70,7 +70,7 @@ def create_corpus(graph: Graph, catalog: Catalog, name: str, lang: str | None) -
 
     def create(tx: Transaction) -> None:
         tx.create_entry("Corpus", name, ready=True)
-        tx.annotate("Corpus", name, {"lang": lang, "unfinished": True})
+        tx.annotate("Corpus", name, properties)
 
     graph.write(create)
 

@@ -25,6 +25,7 @@ from kosgraph.service.api.space_index import index_spaces
 from kosgraph.text.languages import language_tag
 
 _EXAMPLES = 5
+_FEW_DOCUMENTS = 100
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class Corpus(SetQuestions, SearchQuestions):
             raise InputError("Name at least one file or folder to load.")
         fields = Fields(tuple(several(text)), id, lang and language_tag(lang))
         found = read_documents(files, fields, encoding)
-        return self._write(found, several(vocab), several(space), sync, confirm)
+        return self._write(found, several(vocab), several(space), sync, confirm, tracked=True)
 
     def add(
         self,
@@ -168,6 +169,7 @@ class Corpus(SetQuestions, SearchQuestions):
         spaces: list[str],
         sync: bool,
         confirm: bool,
+        tracked: bool = False,
     ) -> CorpusChange:
         graph, name = self._graph, self.name
         check_name("Corpus", name)
@@ -179,18 +181,22 @@ class Corpus(SetQuestions, SearchQuestions):
                 )
             thesauri = all_thesauri(graph, catalog, name, vocabularies)
             surplus = self._surplus(staging, confirm) if sync else []
-            if catalog.find("Corpus", name):
-                self._mark_unfinished(True)
-            else:
-                create_corpus(graph, catalog, name, staging.commonest_language())
+            # A back end's small additions neither count as a load nor complete one.
+            tracked = tracked or len(staging) > _FEW_DOCUMENTS
+            if not catalog.find("Corpus", name):
+                start = {"lang": staging.commonest_language(), "unfinished": tracked or None}
+                create_corpus(graph, catalog, name, start)
                 link_vocabularies(graph, name, thesauri, up_to_date=True)
                 catalog = graph.probe()
+            elif tracked:
+                self._mark_unfinished(True)
             behind = outdated(catalog.get("Corpus", name), thesauri)
             renewal = renew_edges(graph, name, behind, terms=False) if behind else None
             tally = write_documents(graph, catalog, name, staging, thesauri)
             removed = remove_documents(graph, name, surplus)
             index_spaces(graph, name, spaces)
-            self._mark_unfinished(None)
+            if tracked:
+                self._mark_unfinished(None)
             return CorpusChange(
                 name,
                 document_count(graph, name),
