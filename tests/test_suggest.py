@@ -107,7 +107,8 @@ def test_a_corpus_teaches_words_that_no_label_has(kg, vocab, suggester):
 def test_every_count_is_true_in_the_graph(kg, suggester):
     counted = """
     MATCH (:Term {corpus: 'suggest-news', text: $term})-[:OCCURS_IN]->(d)
-    RETURN count(d) AS documents, count(CASE WHEN EXISTS { (d)-[:ABOUT]->({uri: $uri}) } THEN 1 END) AS shared
+    RETURN count(d) AS documents,
+           count(CASE WHEN EXISTS { (d)-[:ABOUT]->({uri: $uri}) } THEN 1 END) AS shared
     """
     found = suggester.suggest("Wires, bullion and wheat for bakeries")
     claims = [(one.uri, term) for one in found for term in one.evidence.terms]

@@ -86,11 +86,12 @@ def _linked(
 ) -> tuple[Ints, Ints, Floats, Floats, Floats]:
     literal = Links.exact(positions(index.words, forms))
     meant = Links.exact(positions(index.stems, own_stems))
-    similar = index.lookalikes.nearest(own_stems, _LOOKALIKES, _LEAST_LIKENESS)
+    similar = index.lookalikes.nearest(own_stems, _LOOKALIKES)
+    least = np.where(index.frequency[similar.end] < _MANY, _LEAST_LIKENESS, _FAINT)
     kinds = (
         literal._replace(end=literal.end + len(index.stems)),
         Links.joined(meant, translate(forms)) if translate else meant,
-        similar.only((similar.weight > _FAINT) | (index.frequency[similar.end] < _MANY)),
+        similar.only(similar.weight > least),
     )
     links = Links.joined(*kinds)
     pairs, place = np.unique(links.pairs(), return_inverse=True)
