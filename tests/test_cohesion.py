@@ -81,6 +81,7 @@ def test_bad_input_is_named(farm, cli):
         "gold,1.5\ntin can,-2\n",
         "Values for 2024\nTerm;Value;\r\ngold;1,5;\r\n;;\r\ntin can;-2;\r\n",
         'term,value\ngold,"1,5"\n"tin can",-2\n',
+        "note,Value,Term\nchecked,1.5,gold\n,-2,tin can\n",
         "sep=\t\ngold\t 1.5 \ntin can\t−2\n",
     ],
 )
@@ -98,7 +99,10 @@ def test_values_as_people_save_them(tmp_path, content):
         ("gold,1\ntin,\n", "line 2: expected 2 filled"),
         ("term,value\ngold,\ntin,1\niron,2\n", "line 2: expected 2 filled"),
         ("term,value\ngold,n/a\ntin,1\niron,2\n", "line 2: cannot be sure"),
+        ("gold,n/a\ntin,1\niron,2\n", "line 1: cannot be sure"),
+        ("gold,\ntin,1\niron,2\n", "line 1: expected 2 filled"),
         ("gold,1\ngold,2\n", "second value"),
+        ("gold,1\ntin,2\nTotal,3\n", "line 3: this is the sum"),
     ],
 )
 def test_doubtful_values_are_refused(tmp_path, content, message):

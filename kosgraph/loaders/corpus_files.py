@@ -104,7 +104,8 @@ def _with_text_field(
 
 
 def _json(path: Path, encoding: str | None, first_line: str) -> Iterator[_Located]:
-    if plain_name(path).suffix.lower() != ".jsonl" and first_line.rstrip()[-1] != "}":
+    one_value = plain_name(path).suffix.lower() != ".jsonl" or first_line.strip()[0] == "["
+    if one_value and first_line.rstrip()[-1] != "}":
         yield from _objects(read_text(path, encoding), path, 1)
         return
     for number, line in enumerate(lines(path, encoding), 1):

@@ -60,7 +60,7 @@ class Fields:
                 nested |= _by_name(values.pop(key))
         parts = [_text(values.pop(name, None), name) for name in self.text_names]
         text = "\n".join(filter(None, parts))
-        title = _text(values.pop("title", None) or nested.pop("title", None), "title")
+        title = _text(values.pop("title", None) or nested.pop("title", None), "title").strip()
         if len(text) + len(title) > MAX_DOCUMENT_LENGTH:
             raise InputError(f"the text has over {MAX_DOCUMENT_LENGTH:,} characters. Split it.")
         id_ = _id(_first(values, self.id_names))
@@ -94,7 +94,7 @@ def _text(value: Any, name: str) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return str(value)
+        return str(value).removesuffix(".0")  # a data frame turns the id 7 into 7.0
     if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
         return "\n".join(value)
     raise InputError(f"the field {name!r} must be text, not {type(value).__name__}.")

@@ -1,51 +1,69 @@
 """Small tables of words and numbers: term values, rated pairs, similarity matrices, word lists."""
 
+import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from kosgraph.arrays import Floats
-from kosgraph.errors import InputError
+from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import FilePath, lines
 from kosgraph.loaders.tables import SEPARATORS, Table, split
+from kosgraph.text.words import column_name
 
 _NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 # 1,234 is a thousand in London and a little over one in Berlin.
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-_STARTS_A_NUMBER = re.compile(r"\W{0,3}\d")
+# Where a number belongs, this is a bad or a missing one, and so does not make its row a header.
+_NO_HEADING = re.compile(r"(?i)(?:.*\W)?\d.*|\W*|#.*|nan|-?inf(?:inity)?|n/?a|null|none")
+_NAME_COLUMNS = ("term", "word", "headword", "id")
+_VALUE_COLUMNS = ("value", "weight")
+_TOTALS = ("total", "sum", "grand total")
 _LINES_TO_RECOGNISE = 50
 
 _Row = tuple[int, list[str]]
 
 
 def read_values(path: FilePath, encoding: str | None = None) -> dict[str, float]:
-    """Rows of a name and a number, with or without a header."""
+    """Two columns, or any table whose header names `term` and `value`."""
+    sheet = _Sheet(path, encoding)
+    sheet.keep_columns(_NAME_COLUMNS, _VALUE_COLUMNS)
     values: dict[str, float] = {}
-    for line, (name,), (value,) in _Sheet(path, encoding).body(names=1, numbers=1):
+    for line, (name,), (value,) in sheet.parsed(sheet.body(width=2), names=1):
+        if (
+            name.casefold() in _TOTALS
+            and len(values) > 1
+            and math.isclose(value, sum(values.values()))
+        ):
+            raise InputError(f"{path}, line {line}: this is the sum of the rows above. Remove it.")
         if values.setdefault(name, value) != value:
             raise InputError(f"{path}, line {line}: {name!r} has a second value. Keep one.")
     return values
 
 
 def read_rated_pairs(path: FilePath, encoding: str | None = None) -> list[tuple[str, str, float]]:
-    rows = _Sheet(path, encoding).body(names=2, numbers=1)
-    return [(a, b, rating) for _, (a, b), (rating,) in rows]
+    sheet = _Sheet(path, encoding)
+    return [(a, b, rating) for _, (a, b), (rating,) in sheet.parsed(sheet.body(width=3), names=2)]
 
 
 def read_similarities(path: FilePath, encoding: str | None = None) -> tuple[list[str], Floats]:
     """A square table with the words down its first column and across the row above."""
     sheet = _Sheet(path, encoding)
-    width = max((len(cells) for _, cells in sheet.rows), default=1) - 1
-    header = next((row for row in sheet.rows if len(row[1]) >= max(width, 2)), (0, []))
-    sheet.rows = [row for row in sheet.rows if row[0] > header[0]]
-    body = {name: values for _, (name,), values in sheet.body(names=1, numbers=width)}
-    words = header[1][-width:]
-    if sorted(map(str.casefold, words)) != sorted(map(str.casefold, body)):
-        raise InputError(f"{path}, line {header[0]}: the columns must name each row's word once.")
-    order = [[word.casefold() for word in words].index(name.casefold()) for name in body]
-    return list(body), np.array(list(body.values()))[:, order]
+    table = [row for row in sheet.rows if len(row[1]) > 1]
+    if len(table) < 3:
+        raise InputError(f"{path} needs a row of words, and under it a row for each of them.")
+    (line, header), *rows = table
+    down = [cells[0].casefold() for _, cells in rows]
+    # The corner cell may be absent, empty, or hold a title.
+    across = [cell.casefold() for cell in header[len(header) != len(rows) or not header[0] :]]
+    if sorted(across) != sorted(set(down)) or len(across) != len(down):
+        odd = listed([repr(word) for word in sorted(set(across) ^ set(down))]) or "a repeated word"
+        raise InputError(f"{path}, line {line}: each word needs one row and one column: {odd}.")
+    values = [numbers for _, _, numbers in sheet.parsed(sheet.filled(rows, len(rows) + 1), names=1)]
+    return [cells[0] for _, cells in rows], np.array(values)[:, list(map(across.index, down))]
 
 
 def read_word_lists(path: FilePath, encoding: str | None = None) -> list[list[str]]:
@@ -65,38 +83,48 @@ class _Sheet:
         marks = sorted((*SEPARATORS, " "), key=lambda mark: (mark == " ", mark == ","))
         self.separator = max(marks, key=lambda mark: _lines_parted_by(mark, top))
         rows = [
-            (line, [cell.strip() for cell in cells])
+            (line, [unicodedata.normalize("NFKC", cell).strip() for cell in cells])
             for line, cells in Table(path, encoding, self.separator, []).rows()
-            if not cells[0].startswith(("#", "sep="))
+            if not cells[0].startswith(("# ", "sep="))
         ]
         margin = min((_blank_cells(cells) for _, cells in rows), default=0)
         self.rows: list[_Row] = [
             (line, cells[margin : len(cells) - _blank_cells(cells[::-1])]) for line, cells in rows
         ]
 
-    def body(self, names: int, numbers: int) -> Iterator[tuple[int, list[str], list[float]]]:
-        """The rows below the title and the header, if there are any."""
-        full = (at for at, (_, cells) in enumerate(self.rows) if len(cells) >= names + numbers)
-        start = next(full, len(self.rows))
-        if start < len(self.rows) and not _STARTS_A_NUMBER.match(self.rows[start][1][names]):
-            start += 1
-        if start == len(self.rows):
-            raise InputError(
-                f"{self.path} has no row of {names + numbers} cells that ends in a number."
-            )
-        written = [cell for _, cells in self.rows[start:] for cell in cells[names:]]
-        decimal_mark = self._decimal_mark(written)
-        for line, cells in self.rows[start:]:
-            if len(cells) != names + numbers or not all(cells):
+    def keep_columns(self, *wanted: tuple[str, ...]) -> None:
+        """If a header has one of each group's names, keep only those columns, in this order."""
+        for at, (_, header) in enumerate(self.rows[:_LINES_TO_RECOGNISE]):
+            names = list(map(column_name, header))
+            places = [[names.index(name) for name in group if name in names] for group in wanted]
+            if all(places):
+                padded = ((line, cells + [""] * len(header)) for line, cells in self.rows[at:])
+                self.rows = [(line, [cells[one[0]] for one in places]) for line, cells in padded]
+                return
+
+    def body(self, width: int) -> list[_Row]:
+        """The rows below the header and any title above it; all rows if there is no header."""
+        first = next((at for at, (_, cells) in enumerate(self.rows) if len(cells) >= width), None)
+        is_header = first is not None and not _NO_HEADING.fullmatch(self.rows[first][1][width - 1])
+        rows = self.rows[first + 1 :] if first is not None and is_header else self.rows
+        if not rows:
+            raise InputError(f"{self.path} has no rows under its header.")
+        return self.filled(rows, width)
+
+    def filled(self, rows: list[_Row], width: int) -> list[_Row]:
+        for line, cells in rows:
+            if len(cells) != width or not all(cells):
                 raise InputError(
-                    f"{self.path}, line {line}: expected {names + numbers} filled cells, "
-                    f"not {cells[: names + numbers + 2]}."
+                    f"{self.path}, line {line}: expected {width} filled cells, "
+                    f"not {cells[: width + 2]}. Complete the row, or remove it."
                 )
-            yield (
-                line,
-                cells[:names],
-                [self._number(one, decimal_mark, line) for one in cells[names:]],
-            )
+        return rows
+
+    def parsed(self, rows: list[_Row], names: int) -> Iterator[tuple[int, list[str], list[float]]]:
+        """Each row's line, its first cells, and the rest as numbers."""
+        mark = self._decimal_mark([cell for _, cells in rows for cell in cells[names:]])
+        for line, cells in rows:
+            yield line, cells[:names], [self._number(cell, mark, line) for cell in cells[names:]]
 
     def _decimal_mark(self, cells: list[str]) -> str | None:
         """The mark that some number shows to be decimal. None if the file leaves it open."""

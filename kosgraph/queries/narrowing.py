@@ -123,4 +123,5 @@ def _as_texts(value: Any) -> list[str]:
     """Values compare as text, so `year=1987` fits a number from JSON and a cell from CSV alike."""
     if isinstance(value, list | tuple | set | frozenset):
         return [text for item in value for text in _as_texts(item)]
-    return [str(value).lower() if isinstance(value, bool) else str(value).strip()]
+    text = str(value).lower() if isinstance(value, bool) else str(value).strip()
+    return [text.removesuffix(".0")]
