@@ -55,13 +55,14 @@ def save(tmp_path):
         as_text(after_key="\t", between="\t"),
         as_text(between="  "),
         as_text(end="\r\n\r\n"),
+        as_text(end="\r"),
         as_text().rstrip(),
         "\n" + as_text(),
         as_text().encode("utf-8-sig"),
         as_text(header=False).encode("utf-16"),
         gzip.compress(as_text().encode()),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_every_layout_of_text_keeps_every_key(save, content):
     keys, vectors, skipped = read(save(content))

@@ -31,6 +31,7 @@ _MAX_BINARY_KEY = 10_000
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})\s*")
 _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf)", re.IGNORECASE)
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_CARRIAGE_RETURN_ALONE = re.compile(rb"[^\r\n]*\d ?\r[^\r\n]")
 _NUMPY_STARTS = (b"\x93NUMPY", b"PK\x03\x04")
 _REFUSED = {
     b"\xba\x16\x4f\x2f": "is a native fastText model. Load the .vec file that comes with it",
@@ -65,7 +66,7 @@ class Skipped:
 def read_vectors(path: FilePath, skipped: Skipped, keys: FilePath | None = None) -> Iterator[Block]:
     """`keys` is a text file that names the rows of a bare NumPy matrix, one to a line."""
     with open_bytes(path) as stream:
-        start = stream.peek(8)[:8]
+        start = stream.peek()
         for signature, reason in _REFUSED.items():
             if start.startswith(signature):
                 raise InputError(f"{path} {reason}.")
@@ -73,7 +74,7 @@ def read_vectors(path: FilePath, skipped: Skipped, keys: FilePath | None = None)
             yield from given_vectors(*_numpy_arrays(path, stream.read(), keys), skipped, str(path))
         elif keys is not None:
             raise InputError(f"{path} has its own keys. --keys is for a NumPy matrix.")
-        elif start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        elif start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or _CARRIAGE_RETURN_ALONE.match(start):
             recoded = io.BytesIO("".join(lines(path)).encode())
             yield from _checked(_read(path, io.BufferedReader(recoded)), skipped, f"{path}, line")
         else:
