@@ -36,6 +36,7 @@ _SYNTAXES = {
     ".json": RdfFormat.JSON_LD,
 }
 _TRIPLES_A_STEP = 20_000
+_PREFIX = re.compile(r"(?!xml)([A-Za-z][\w-]*)?", re.ASCII)
 _COMPOUND_TAG = re.compile(r'"@([a-z]+(?:-[A-Za-z0-9]+)+) \.$', re.MULTILINE)
 
 
@@ -124,13 +125,13 @@ def _serialised(triples: list[Triple], syntax: RdfFormat, prefixes: dict[str, st
 
 
 def _prefixes(triples: Triples) -> dict[str, str]:
-    """The source's own and the usual ones, if they are valid and need no escapes after them."""
-    iris = triples.subjects().union(value for _, _, value in triples if rdf.is_iri(value))
-    folders = {iri[: max(iri.rfind("/"), iri.rfind("#")) + 1] for iri in iris}
+    """The source's own and the usual ones, if they are used and need no escapes after them."""
+    iris = triples.subjects().union(triples.pairs, (o for _, _, o in triples if rdf.is_iri(o)))
+    folders = {iri[: max(iri.rfind("/"), iri.rfind("#")) + 1] for iri in iris} | {rdf.XSD}
     found = {}
     for prefix, namespace in (rdf.PREFIXES | triples.prefixes).items():
-        if any(folder.startswith(namespace) and folder != namespace for folder in folders):
-            continue
-        with suppress(ValueError):
-            found[prefix] = pyoxigraph.NamedNode(namespace).value
+        covered = [folder for folder in folders if folder.startswith(namespace)]
+        if covered == [namespace] and _PREFIX.fullmatch(prefix):
+            with suppress(ValueError):
+                found[prefix] = pyoxigraph.NamedNode(namespace).value
     return found

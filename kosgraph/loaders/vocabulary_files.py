@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = "FilePath | rdflib.Graph"
 
+# Neo4j's index keys end near 8 kB.
+MAX_URI_LENGTH = 2000
+
 _TABLES = (".csv", ".tsv", ".tab")
 _RDF_START = re.compile(
     rb"(?i)\s*(#.*\s+)*(@prefix|@base|prefix\s|<\?xml|<rdf:|[{\[]|\S+\s+<\S+>\s)"
@@ -43,6 +46,10 @@ class Options(TypedDict, total=False):
 
 def read_vocabulary(sources: Sequence[Source], **options: Unpack[Options]) -> Skos:
     """A file named `FILE@lang` has its untagged labels in that language."""
+    if unknown := sorted(options.keys() - Options.__optional_keys__):
+        raise TypeError(
+            f"Unknown option {listed(unknown)}. There is: {listed([*Options.__annotations__])}."
+        )
     if not sources:
         raise InputError("Name at least one vocabulary file.")
     lang, encoding = options.get("lang"), options.get("encoding")
@@ -71,6 +78,10 @@ def read_vocabulary(sources: Sequence[Source], **options: Unpack[Options]) -> Sk
     vocabulary = Skos(triples, reading_of(triples, lang, types, labels))
     if not vocabulary.concepts:
         raise _no_concepts(sources, triples)
+    if len(longest := max(vocabulary.nodes, key=len)) > MAX_URI_LENGTH:
+        raise InputError(
+            f"{longest[:80]}… is longer than {MAX_URI_LENGTH:,} characters. Shorten it."
+        )
     return vocabulary
 
 

@@ -18,9 +18,11 @@ _PROPERTIES = ("name", facts.NOTATION, facts.DEPRECATED, facts.RETIRED, *facts.M
 
 _TEXTS = ((facts.LABELS, "Label", "NAMES"), (facts.NOTES, "Note", "DESCRIBES"))
 
+# Spelt out, because a node that is created whole enters the index once.
+_FROM_ROW = ", ".join(f"{key}: row.{key}" for key in ("uri", *_PROPERTIES))
 _CREATE = """
 MATCH {entry} UNWIND $rows AS row
-CREATE (n:{node} {{vocab: $vocab}})-[:{link}]->(v) SET n += row
+CREATE (n:{node} {{vocab: $vocab, {properties}}})-[:{link}]->(v)
 RETURN collect([n.uri, id(n)])
 """
 _CONCEPT_NODES = f"{FROM_URIS} RETURN collect([uri, id(n)])"
@@ -60,7 +62,7 @@ def create_nodes(tx: Transaction, name: str, resources: Sequence[list[Fact]]) ->
     nodes: dict[str, int] = {}
     for node, some in rows.items():
         link = "IN_VOCABULARY" if node == facts.CONCEPT else "KEPT_BY"
-        statement = _CREATE.format(entry=ENTRY, node=node, link=link)
+        statement = _CREATE.format(entry=ENTRY, node=node, link=link, properties=_FROM_ROW)
         nodes.update(tx.run(statement, vocab=name, rows=some)[0][0])
     return nodes
 

@@ -21,6 +21,9 @@ GROUPS = f"MATCH {ENTRY}<-[:KEPT_BY]-(n) WHERE n.uri IS NOT NULL"
 FROM_URIS = "UNWIND $uris AS uri MATCH (n:Concept {vocab: $vocab, uri: uri})"
 
 _CONCEPTS_A_READ = 10_000
+# What a `kind` written in Cypher means; anything else is read as the default.
+_LABELS, _NOTES = ({kind: kind for kind in kinds} for kinds in (facts.LABELS, facts.NOTES))
+_MAPPINGS = {name: kind for kind in facts.MAPPINGS for name in (kind, kind.removesuffix("Match"))}
 
 _URIS = f"{CONCEPTS} RETURN collect(n.uri)"
 _DESCRIPTION = f"""
@@ -69,7 +72,7 @@ def stored_source(graph: Graph, entry: Entry) -> Skos:
 
 
 def _facts(rows: list[list[Any]], shared: dict[str, str]) -> Iterator[Fact]:
-    """`shared` makes each URI, kind and language one string in memory."""
+    """`shared` makes each URI one string in memory."""
     one = shared.get
     for uri, node, properties, labels, notes, links in rows:
         uri = one(uri, uri)
@@ -80,8 +83,9 @@ def _facts(rows: list[list[Any]], shared: dict[str, str]) -> Iterator[Fact]:
         if (notation := properties.get(facts.NOTATION)) is not None:
             yield uri, facts.NOTATION, str(notation), ""
         for kind in facts.MAPPINGS:
-            for target in properties.get(kind, ()):
-                yield uri, kind, target, ""
+            mapped = properties.get(kind, [])
+            for other in mapped if isinstance(mapped, list) else [mapped]:
+                yield uri, kind, str(other), ""
         for kind, text, lang in labels:
             yield uri, _LABELS.get(kind, "alt"), text, _language(lang)
         for kind, text, lang in notes:
@@ -98,7 +102,3 @@ def _facts(rows: list[list[Any]], shared: dict[str, str]) -> Iterator[Fact]:
 
 def _language(lang: object) -> str:
     return intern(str(lang or ""))
-
-
-_LABELS, _NOTES = ({kind: kind for kind in kinds} for kinds in (facts.LABELS, facts.NOTES))
-_MAPPINGS = {name: kind for kind in facts.MAPPINGS for name in (kind, kind.removesuffix("Match"))}
