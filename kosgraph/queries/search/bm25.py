@@ -26,13 +26,13 @@ def length_norms(lengths: Floats) -> Floats:
 
 def idf(frequencies: Floats, documents: int) -> Floats:
     capped = np.minimum(frequencies, documents)
-    return np.log1p((documents - capped + 0.5) / (capped + 0.5))
+    weights: Floats = np.log1p((documents - capped + 0.5) / (capped + 0.5))
+    return weights
 
 
 def frequencies(pooled: Sparse) -> Floats:
     """Each row's number of documents. One that has only a doubtful term counts in part."""
-    found: Floats = with_values(pooled, np.minimum(pooled.data, 1) ** 2).sum(axis=1)
-    return found
+    return np.asarray(with_values(pooled, np.minimum(pooled.data, 1) ** 2).sum(axis=1), float)
 
 
 def impacts(pooled: Sparse, weights: Floats, norms: Floats) -> Sparse:
@@ -42,7 +42,8 @@ def impacts(pooled: Sparse, weights: Floats, norms: Floats) -> Sparse:
 
 
 def on_grid(values: Floats) -> Floats:
-    return np.ceil(values / _GRID) * _GRID
+    rounded: Floats = np.ceil(values / _GRID) * _GRID
+    return rounded
 
 
 def only_columns(matrix: Sparse, wanted: Mask) -> Sparse:

@@ -92,7 +92,7 @@ class WordRanker:
     def match(self, queries: Sequence[Query]) -> Matches:
         distinct = sorted({word for query in queries for word in query.words})
         named = sorted({concept for query in queries for concept in query.concepts})
-        row_of: dict[str | Named, int] = {key: at for at, key in enumerate([*distinct, *named])}
+        row_of: dict[object, int] = {key: at for at, key in enumerate([*distinct, *named])}
         rows = [{row_of[key] for key in (*query.words, *query.concepts)} for query in queries]
         asked = sparse(
             np.repeat(np.arange(len(rows)), [len(some) for some in rows]),

@@ -39,7 +39,8 @@ class LabelIndex:
 
     def find(self, text: str) -> list[Named]:
         units = _units(text, self.language)
-        labels, concepts = [], {}
+        labels = []
+        concepts: dict[tuple[int, int], int] = {}
         for at in positions(self.keys, sorted(units)).tolist():
             for line in self.entries[at].split("\n") if at >= 0 else ():
                 needed, thesaurus, concept, label = line.split("\t")

@@ -8,7 +8,7 @@ from kosgraph.graph.documents import full_text, titles_and_texts
 from kosgraph.queries.search import bm25, snippets
 from kosgraph.queries.search.evidence import Explainer, Explanation
 from kosgraph.queries.search.filters import counts_by_concept
-from kosgraph.queries.search.results import Evidence, Hit, Hits, Snippet
+from kosgraph.queries.search.results import ConceptCount, Evidence, Hit, Hits, Snippet
 from kosgraph.queries.search.searcher import Scoring, Searcher
 
 _HITS_THAT_CHOOSE_CONCEPTS = 50
@@ -20,7 +20,7 @@ def page(
     snapshot, matches = searcher.snapshot, scoring.matches
     documents = bm25.best(scoring.scores, offset + k, scoring.floor)[0][offset:]
     ids = [snapshot.ids[at] for at in documents]
-    explainer = matches and Explainer(scoring.ranker, matches, scoring.query.text)
+    explainer = Explainer(scoring.ranker, matches, scoring.query.text) if matches else None
     added = matches.impacts[:, documents].toarray().T if matches else np.empty((len(ids), 0))
     texts = titles_and_texts(searcher.graph, snapshot.corpus, ids)
     hits = [
@@ -30,7 +30,7 @@ def page(
         )
     ]
     is_hit = scoring.scores > scoring.floor
-    counts = ()
+    counts: tuple[ConceptCount, ...] = ()
     if by_concept:
         best = bm25.best(scoring.scores, _HITS_THAT_CHOOSE_CONCEPTS, scoring.floor)[0]
         counts = counts_by_concept(

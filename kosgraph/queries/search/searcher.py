@@ -191,5 +191,5 @@ def by_language(languages: Sequence[str]) -> dict[str, list[int]]:
 
 
 def _without(allowed: Mask | None, document: int, size: int) -> Mask:
-    others = np.arange(size) != document
+    others: Mask = np.arange(size) != document
     return others if allowed is None else others & allowed

@@ -20,13 +20,14 @@ _SHARPENING = 0.3
 
 _DICTIONARY_POWER = 0.7
 _SOURCE_LOOKALIKES, _SOURCE_POWER = 8, 2
-_TARGET_LOOKALIKES, _TARGET_POWER = 5, 3
+_TARGET_LOOKALIKES, _TARGET_POWER = 5, 2
 _PART_WEIGHT = 0.7
 _LONGEST_ENDING = 2
 
 _SPELLING_GRAM_SIZES = 2, 3
 _SPELLING_CANDIDATES = 100
 _SPELLING_WEIGHT = 1.5
+_LEAST_ODDS = 20
 _ODDS_OF_NO_MATCH = 60
 
 # The more of a thesaurus's texts use a word, the less it is a name, a compound or a loan:
@@ -109,7 +110,7 @@ class Bridge:
         every = Links.joined(*parts)
         best = every.strongest()
         pairs = every.pairs()
-        totals = np.bincount(np.searchsorted(pairs[best], pairs), every.weight)
+        totals = np.bincount(np.searchsorted(pairs[best], pairs), every.weight).astype(float)
         links = every.only(best)._replace(weight=totals)
         weights = totals * (totals / links.peaks(len(words))[links.start]) ** _SHARPENING
         strong = weights >= _LEAST_WEIGHT
@@ -120,7 +121,7 @@ class Bridge:
             np.concatenate([_nobody(same), witnesses, _nobody(spelt)])[best[strong]],
         )
 
-    def _entries(self, words: Sequence[str], uses: Ints) -> Links:
+    def _entries(self, words: Sequence[str], uses: Floats) -> Links:
         """From words to the dictionary's stems: their own, their lookalikes' and their parts'."""
         known = self.translator.source
         near = self.translator.source_lookalikes.nearest(words, _SOURCE_LOOKALIKES)
@@ -153,7 +154,7 @@ class Bridge:
         entry, cells, weights = entry[worthwhile], cells[worthwhile], weights[worthwhile]
 
         meanings, meaning_of = np.unique(translator.dictionary.indices[cells], return_inverse=True)
-        landings = self._landings([translator.target_stems[at] for at in meanings.tolist()])
+        landings = self._landings(meanings.tolist())
         counts = np.bincount(landings.start, minlength=len(meanings))
         path, landing = spans((np.cumsum(counts) - counts)[meaning_of], counts[meaning_of])
         links = Links(
@@ -163,13 +164,15 @@ class Bridge:
         )
         return links, translator.witnesses[cells[path]]
 
-    def _landings(self, meanings: list[str]) -> Links:
+    def _landings(self, meanings: list[int]) -> Links:
         """From the dictionary's target stems to the lexicon's: the same ones and lookalikes."""
-        near = self.targets.as_written.nearest(meanings, _TARGET_LOOKALIKES)
+        stems = [self.translator.target_stems[at] for at in meanings]
+        words = [self.translator.target_words[at] for at in meanings]
+        near = self.targets.as_written.nearest(words, _TARGET_LOOKALIKES)
         near = Links(near.start, self.lexicon.stem_of[near.end], near.weight**_TARGET_POWER)
-        return Links.joined(Links.exact(positions(self.lexicon.stems, meanings)), near).distinct()
+        return Links.joined(Links.exact(positions(self.lexicon.stems, stems)), near).distinct()
 
-    def _by_spelling(self, words: Sequence[str], uses: Ints) -> Links:
+    def _by_spelling(self, words: Sequence[str], uses: Floats) -> Links:
         """A word's candidates share its weight with the case that it spells none of them."""
         sources = _spellable(words)
         near = self.targets.respelt.nearest(sources, _SPELLING_CANDIDATES)
@@ -177,7 +180,7 @@ class Bridge:
         candidates = romanised([self.lexicon.words[at] for at in distinct.tolist()])
         odds = self.translator.spelling.odds(sources, candidates, near.start, candidate_of)
         links = Links(near.start, self.lexicon.stem_of[near.end], np.sqrt(odds))
-        links = links.only(links.weight > _LEAST_WEIGHT).distinct()
+        links = links.only(odds > _LEAST_ODDS).distinct()
         no_match = _ODDS_OF_NO_MATCH * (1 + _DOUBT_OF_SPELLING * uses)
         totals = np.bincount(links.start, links.weight, len(words)) + no_match
         return links._replace(weight=_SPELLING_WEIGHT * links.weight / totals[links.start])

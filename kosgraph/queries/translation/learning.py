@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Sparse, sparse
+from kosgraph.arrays import Floats, Ints, Sparse, sparse
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import PREFERRED, Texts, Thesaurus
@@ -41,12 +41,13 @@ class Translator:
     uses: Ints  # for each source word, the number of parallel texts that have it
     source_lookalikes: Lookalikes
     target_stems: list[str]
+    target_words: list[str]  # the shortest word of each of those stems
     dictionary: Sparse  # source stems × target stems
     witnesses: Ints  # for each of its cells: the thesaurus and the concept that show it best
     spelling: Spelling
 
-    def uses_of(self, words: Sequence[str]) -> Ints:
-        return np.append(self.uses, 0)[positions(self.source.words, words)]
+    def uses_of(self, words: Sequence[str]) -> Floats:
+        return np.append(self.uses, 0.0)[positions(self.source.words, words)]
 
 
 class _Parallel(NamedTuple):
@@ -96,11 +97,14 @@ def learn(thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator
             uses |= there.uses
         advance(1)
         links, shape = by_stem.links, (len(by_stem.sources), len(by_stem.targets))
+        longest_first = sorted(by_word.targets, key=len, reverse=True)
+        word_of = dict(zip(stems(longest_first, target), longest_first, strict=True))
         return Translator(
             Lexicon.of(by_word.sources, source),
             np.array([uses[word] for word in by_word.sources], np.int32),
             Lookalikes.of(by_word.sources, gram_sizes(source)),
             by_stem.targets,
+            [word_of[stem] for stem in by_stem.targets],
             sparse(links.start, links.end, shape, links.weight),
             by_stem.witness,
             _spelling(by_word),
@@ -169,8 +173,11 @@ def _pivot(thesauri: Sequence[Thesaurus], source: str, target: str) -> str | Non
         return sum(len(one) for one in thesauri if set(languages) <= set(one.languages))
 
     others = dict.fromkeys(language for one in thesauri for language in one.languages)
-    reach = {other: min(shared(source, other), shared(other, target)) for other in others}
-    reach.pop(source, None), reach.pop(target, None)
+    reach = {
+        other: min(shared(source, other), shared(other, target))
+        for other in others
+        if other not in (source, target)
+    }
     best = max(reach, key=lambda other: (reach[other], other == "en"), default=None)
     return best if best and reach[best] > 1.5 * shared(source, target) else None
 

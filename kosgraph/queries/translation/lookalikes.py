@@ -32,7 +32,8 @@ class Lookalikes:
         old = self.postings
         shape = old.shape[0], int((moved >= 0).sum()) + len(added)
         columns = moved[old.indices]
-        kept = csr_array((np.float32(columns >= 0), columns.clip(0), old.indptr.copy()), shape)
+        stays = (columns >= 0).astype(np.float32)
+        kept = csr_array((stays, columns.clip(0), old.indptr.copy()), shape)
         kept.eliminate_zeros()
         new = _postings(words, self.sizes)
         placed = csr_array((new.data, added.astype(np.int32)[new.indices], new.indptr), shape)
@@ -66,6 +67,7 @@ def _grams(words: Sequence[str], sizes: Sequence[int]) -> tuple[Ints, Ints]:
         hashes = (hashes[:count] ^ hashes[:count] >> 15 ^ last) * _MIXER
         if size in sizes:
             within = owner[:count] == owner[size - 1 :] if size > 1 else last != _SPACE
+            within &= lengths[owner[:count]] > 2
             pairs.append((owner[:count] << _BITS | hashes >> 32 - _BITS)[within])
     ordered = np.sort(np.concatenate(pairs))
     distinct = ordered[np.diff(ordered, prepend=-1) != 0]

@@ -38,7 +38,7 @@ class Links(NamedTuple):
         """Which link is the strongest between each start and end, in the order of `pairs`."""
         pairs = self.pairs()
         order = np.lexsort((-self.weight, pairs))
-        return order[np.diff(pairs[order], prepend=-1) != 0]
+        return order[np.flatnonzero(np.diff(pairs[order], prepend=-1))]
 
     def peaks(self, starts: int) -> Floats:
         """The weight of the strongest link from each start."""

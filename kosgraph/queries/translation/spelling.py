@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 from anyascii import anyascii
 
-from kosgraph.arrays import Floats, Ints
+from kosgraph.arrays import Floats, Ints, Mask
 
 MAX_LETTERS = 24
 
@@ -166,7 +166,7 @@ def _columns(words: Sequence[str], before: str = "", after: str = "") -> tuple[I
     return _CODES[letters.T.copy()], np.count_nonzero(letters, axis=1)
 
 
-def _letter_triples(words: Sequence[str]) -> tuple[Ints, Ints, Ints, Ints]:
+def _letter_triples(words: Sequence[str]) -> tuple[Ints, Ints, Ints, Mask]:
     letters, lengths = _columns(words, "<<", ">")
     return letters[:-2], letters[1:-1], letters[2:], np.arange(2, len(letters))[:, None] < lengths
 
@@ -194,4 +194,5 @@ def _prior() -> Floats:
     none[:2] = 3
     two = one[:, :, None] * np.where(vowel, 0.02, 0.002)
     prior: Floats = np.column_stack([none, one, two.reshape(_SIZE, -1)])
-    return prior / prior.sum(axis=1, keepdims=True)
+    prior /= prior.sum(axis=1, keepdims=True)
+    return prior

@@ -1,0 +1,66 @@
+"""The figures of docs/search.md, on XQuAD's questions. Each floor is a little below its figure."""
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+VOCABULARIES = {
+    "quality-unesco": "unesco-2024.nt.gz",
+    "quality-stw": "stw-9.06.ttl.gz",
+    "quality-iptc": "iptc-mediatopic-2022.ttl.gz",
+}
+
+
+@pytest.fixture(scope="module")
+def ndcg(kg, data):
+    for name, file in VOCABULARIES.items():
+        kg.vocabulary(name).load(data / "vocabularies" / file)
+
+    def measure(questions, paragraphs, variant="", more=(), by=None, **options):
+        corpus = kg.corpus(f"quality-{paragraphs}{variant}")
+        if not corpus.exists():
+            files = data / f"xquad/corpus.{paragraphs}.jsonl", *more
+            corpus.load(*files, lang=paragraphs, vocab=list(VOCABULARIES), **options)
+        files = data / f"xquad/queries.{questions}.jsonl", data / "xquad/qrels.txt"
+        return corpus.evaluate_search(*files, lang=questions, by=by, measure="nDCG@10")[0].score
+
+    return measure
+
+
+@pytest.mark.parametrize(
+    ("questions", "paragraphs", "floor"),
+    [
+        ("ar", "en", 0.76),
+        ("es", "en", 0.92),
+        ("de", "en", 0.87),
+        ("en", "en", 0.96),
+        ("zh", "en", 0.62),
+        ("en", "ar", 0.75),
+        ("en", "de", 0.86),
+        ("en", "zh", 0.61),
+    ],
+)
+def test_with_no_model(ndcg, questions, paragraphs, floor):
+    assert ndcg(questions, paragraphs) >= floor
+
+
+@pytest.mark.parametrize(
+    ("questions", "floor"), [("ar", 0.60), ("es", 0.85), ("de", 0.76), ("en", 0.945)]
+)
+def test_among_the_reuters_articles(ndcg, data, questions, floor):
+    assert ndcg(questions, "en", "-news", [data / "corpora/reuters-21578.jsonl.gz"]) >= floor
+
+
+def test_weak_word_vectors_do_no_harm(kg, ndcg, data):
+    for lang in "en", "de":
+        kg.space(f"quality-{lang}").load(data / f"vectors/{lang}-300.vec.gz", lang=lang)
+    for lang in "en", "de":
+        assert ndcg(lang, "en", "-vectors", space="quality-en") >= ndcg(lang, "en")
+    assert ndcg("de", "en", "-vectors", by="angles") >= 0.56
+
+
+def test_with_the_model(kg, ndcg):
+    pytest.importorskip("sentence_transformers")
+    model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    kg.space("quality-model").load_model(model)
+    assert ndcg("ar", "en", "-model", space="quality-model") >= 0.89
