@@ -1,20 +1,17 @@
 """BM25 (Robertson and Zaragoza 2009) in which the terms for one query word count as one term."""
 
 import numpy as np
-from scipy.sparse import csr_matrix
-from sparse_dot_topn import sp_matmul_topn
 
-from kosgraph.arrays import Floats, Ints, Mask, Sparse, top, with_values
-from kosgraph.queries.translation.paths import Links, cells_of
+from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, top, values_of, with_values
 
 K1 = 1.2
 B = 0.75
 
 # Sums of multiples of this are exact in float32, so no order of adding can break a tie.
 _GRID = 2.0**-12
-_COMMON_SHARE = 1 / 40
+_COMMON_SHARE = 1 / 20
 _MOST_DENSE_CELLS = 1 << 25
-_SPARE_CANDIDATES = 40
+_POSTINGS_AT_ONCE = 1 << 20
 
 Ranked = tuple[Ints, Floats]  # documents and their scores, the best first
 
@@ -61,11 +58,11 @@ def best(scores: Floats, k: int, floor: float = 0.0) -> Ranked:
 
 
 def best_of_each(asked: Sparse, weights: Sparse, k: int) -> list[Ranked]:
-    """Exactly `best` of each row of `asked @ weights`, mostly without reading the common rows.
+    """Exactly `best` of each row of `asked @ weights`, where `asked` holds ones.
 
-    The rare words choose candidates, and the common ones are looked up for those alone. That
-    settles a query unless its common words could still lift another document among the best
-    (MaxScore: Turtle and Flood 1995). Such a query is scored in full.
+    The common words' rows are mostly not read. The rare words' best documents set a bar, and
+    common words are looked up only for the documents that they could lift over it (MaxScore:
+    Turtle and Flood 1995).
     """
     queries, size = asked.shape[0], weights.shape[1]
     lengths = np.diff(weights.indptr)
@@ -73,31 +70,33 @@ def best_of_each(asked: Sparse, weights: Sparse, k: int) -> list[Ranked]:
     common = common[lengths[common] > size * _COMMON_SHARE]
     dense, asked_common = weights[common].toarray(), asked[:, common]
     asked_rare = only_columns(asked, np.isin(np.arange(len(lengths)), common, invert=True))
+    reaches = (asked_common @ dense.max(axis=1, initial=0)).tolist()
 
-    depth = k + _SPARE_CANDIDATES
-    found = sp_matmul_topn(csr_matrix(asked_rare), csr_matrix(weights), depth, 0.0)
-    query, document, partial = Links.of(found)
-    candidate, cell = cells_of(asked_common, query)
-    rest = dense[asked_common.indices[cell], document[candidate]] * asked_common.data[cell]
-    score = (partial + np.bincount(candidate, rest, len(query))).astype(np.float32)
-    order = np.lexsort((document, -score, query))
-    document, score = document[order], score[order]
+    def ranked(query: int, documents: Ints, scores: Floats) -> Ranked:
+        rows = [dense[row] for row in columns_of(asked_common, query).tolist()]
 
-    weakest = np.full(queries, np.inf)
-    np.minimum.at(weakest, query, partial)
-    unseen = np.where(np.diff(found.indptr) == depth, weakest, 0)
-    reach = unseen + asked_common @ dense.max(axis=1, initial=0)
+        def completed(chosen: Mask) -> tuple[Ints, Floats]:
+            some = documents[chosen]
+            return some, sum((row.take(some) for row in rows), scores[chosen])
 
-    def ranked(at: int, start: int, stop: int) -> Ranked:
-        if not reach[at] or (stop - start >= k and score[start + k - 1] > reach[at]):
-            return document[start:stop][:k], score[start:stop][:k]
-        full = np.zeros(size, np.float32)
-        for row in range(asked_common.indptr[at], asked_common.indptr[at + 1]):
-            full += asked_common.data[row] * dense[asked_common.indices[row]]
-        for row in range(asked_rare.indptr[at], asked_rare.indptr[at + 1]):
-            cells = slice(*weights.indptr[asked_rare.indices[row] :][:2])
-            full[weights.indices[cells]] += asked_rare.data[row] * weights.data[cells]
-        return best(full, k, score[start + k - 1] - _GRID if stop - start >= k else 0.0)
+        bar = _kth(completed(scores >= _kth(scores, k))[1], k)
+        if rows and bar <= reaches[query]:
+            whole = sum(rows[1:], rows[0].copy())
+            whole[documents] += scores
+            return best(whole, k, max(bar - _GRID, 0))
+        documents, scores = completed(scores >= bar - reaches[query])
+        documents, scores = documents[scores >= bar], scores[scores >= bar]
+        order = np.lexsort((documents, -scores))[:k]
+        return documents[order], scores[order]
 
-    starts = found.indptr.tolist()
-    return [ranked(at, starts[at], starts[at + 1]) for at in range(queries)]
+    found = []
+    load = np.cumsum(asked_rare @ lengths.astype(float)) // _POSTINGS_AT_ONCE
+    for some in np.split(np.arange(queries), np.flatnonzero(np.diff(load)) + 1):
+        partial = asked_rare[some] @ weights
+        for at, query in enumerate(some.tolist()):
+            found.append(ranked(query, columns_of(partial, at), values_of(partial, at)))
+    return found
+
+
+def _kth(scores: Floats, k: int) -> float:
+    return float(np.partition(scores, -k)[-k]) if len(scores) >= k else 0.0

@@ -55,8 +55,9 @@ class LanguageChooser:
 
         def fit(language: str) -> float:
             if language not in self.served:
-                # Worth having only where its script is foreign to all that we serve.
-                return _OWN_LETTERS / 2
+                # Spelling alone serves it, which is worse than a related language's dictionary.
+                unrivalled = sure and not self._thesauri
+                return _OWN_LETTERS + _SURE_DETECTION if unrivalled else _OWN_LETTERS / 2
             lists, alphabet = self._knowledge.get(language, ([], letters))
             known = (any(position(one, word) is not None for one in lists) for word in asked)
             return (

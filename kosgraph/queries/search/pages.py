@@ -78,7 +78,10 @@ def _hit(
     else:
         why = Explanation((), (), (), Snippet(snippets.excerpt(text, focus)[0], ()))
     by_concepts = sum(concept.score for concept in why.concepts)
-    kinds = {"words": by_words - by_concepts if why.words else 0, "concepts": by_concepts}
+    kinds = {
+        "words": by_words - by_concepts if why.words or not by_concepts else 0,
+        "concepts": by_concepts,
+    }
     shares = {kind: part / score for kind, part in kinds.items() if part}
     if angles:
         shares["angles"] = 1 - sum(shares.values())

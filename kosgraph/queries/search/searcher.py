@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 By: TypeAlias = Literal["words", "angles"]
 
 _WORDS_OF_A_DOCUMENT = 40
-_QUERIES_A_BATCH = 500
-_SCORES_A_BATCH = 1 << 24
+_QUERIES_A_BATCH = 1000
+_SCORES_A_BATCH = 1 << 23
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,8 @@ class Searcher:
         self.snapshot = snapshot(graph, catalog, corpus)
         self.thesauri = thesauri_of(graph, catalog, corpus)
         self._allowed = filters.mask(graph, self.snapshot, self.thesauri)
+        fitting = _SCORES_A_BATCH // (len(self.snapshot.ids) + 1) + 1
+        self._dense_batch = min(fitting, _QUERIES_A_BATCH)
 
     def language(self, text: str, named: str | None) -> str:
         return language_of(named) if named else self._chooser.choose(text)
@@ -74,8 +76,7 @@ class Searcher:
 
     def _score_each(self, texts: Sequence[str], language: str) -> Iterator[Scoring]:
         ranker, angles = self._word_ranker(language), self._angle_rankers(language)
-        size = min(_QUERIES_A_BATCH, _SCORES_A_BATCH // (len(self.snapshot.ids) + 1) + 1)
-        for some in batches(texts, size):
+        for some in batches(texts, self._dense_batch):
             by_space = [space.scores(some) for space in angles]
             queries = [ranker.query(text) for text in some]
             matches = None if self._by == "angles" else ranker.match(queries)
@@ -116,9 +117,10 @@ class Searcher:
             for scoring in self._score_each(texts, language):
                 yield bm25.best(scoring.scores, k, scoring.floor)
         else:
-            shared = self._word_ranker(language, plain), self._allowed, k
-            work = batches(texts, _QUERIES_A_BATCH)
-            for some in self.graph.workers.map(best_by_words, shared, work):
+            ranker = self._word_ranker(language, plain)
+            # Many translated words reach most documents, each with a row of its own.
+            work = batches(texts, self._dense_batch if ranker.bridges else _QUERIES_A_BATCH)
+            for some in self.graph.workers.map(best_by_words, (ranker, self._allowed, k), work):
                 yield from some
 
     def _fused(
@@ -176,7 +178,7 @@ class Searcher:
 
     def _telling(self, words: list[str]) -> list[str]:
         terms, total = self.snapshot.terms, len(self.snapshot.ids)
-        counts: Mapping[str, int] = Counter(words)
+        counts = Counter(words)
         sizes = np.array([len(terms.documents(word)) for word in counts])
         worth = np.sqrt(list(counts.values())) * bm25.idf(sizes, total)
         distinct = list(counts)

@@ -56,7 +56,7 @@ class Lookalikes:
 
 
 def _grams(words: Sequence[str], sizes: Sequence[int]) -> tuple[Ints, Ints]:
-    """Each word's number beside the hashes of its n-grams, in order. A space marks either end of a word."""
+    """Words' numbers beside their n-grams' hashes, in order. Spaces mark a word's ends."""
     codes = np.frombuffer(f" {'  '.join(words)} ".encode("utf-32-le"), np.uint32)
     lengths = np.fromiter(map(len, words), np.int64, len(words)) + 2
     owner = np.repeat(np.arange(len(words)), lengths)
