@@ -1,0 +1,169 @@
+"""Annif's REST API, so that its clients work unchanged. Like Annif, it ignores unknown fields."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+from fastapi import Form, HTTPException, Query
+from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
+
+from kosgraph.errors import InputError, listed
+from kosgraph.service.api.connection import Connection
+from kosgraph.service.http.annif_projects import (
+    ProjectInfo,
+    Vocab,
+    all_projects,
+    all_vocabularies,
+    describe_vocabulary,
+    find_project,
+)
+from kosgraph.service.http.limits import Batch, K, Language, Phrase, Several, Share, Text
+from kosgraph.service.http.routing import WRITE, Kg, Router
+from kosgraph.text.languages import detect_all, language_of
+
+MAX_DOCUMENTS = 32
+MAX_CANDIDATE_LANGUAGES = 5
+
+router = Router(prefix="/v1", tags=["Annif"])
+
+
+class Cutoff(BaseModel):
+    limit: K = 10
+    threshold: Share = 0.0
+    language: Language | None = Field(None, description="The language of the labels.")
+
+
+class SuggestForm(Cutoff):
+    text: Text
+
+
+class AnnifDocument(BaseModel):
+    text: Text
+    document_id: Phrase | None = None
+    metadata: dict[Phrase, Text] = {}
+
+
+class AnnifBatch(BaseModel):
+    documents: list[AnnifDocument] = Field(max_length=MAX_DOCUMENTS)
+
+
+class Subject(BaseModel):
+    uri: Phrase
+
+
+class IndexedDocument(AnnifDocument):
+    subjects: Several[Subject]
+
+
+class Detecting(BaseModel):
+    text: Text
+    languages: list[Language] = Field(min_length=1, max_length=MAX_CANDIDATE_LANGUAGES)
+
+
+class AnnifSuggestion(TypedDict):
+    uri: str
+    label: str
+    notation: str | None
+    score: float
+
+
+class AnnifSuggestions(TypedDict):
+    results: list[AnnifSuggestion]
+
+
+class DocumentSuggestions(AnnifSuggestions):
+    document_id: str | None
+
+
+class Detected(TypedDict):
+    language: str | None
+    score: float
+
+
+@router.answer("GET", "/")
+def annif_info() -> dict[str, str]:
+    """The service's title and version."""
+    return {"title": "kosgraph, speaking the Annif REST API", "version": version("kosgraph")}
+
+
+@router.answer("GET", "/vocabs")
+def annif_vocabs(kg: Kg) -> dict[str, list[Vocab]]:
+    """List the vocabularies."""
+    return {"vocabs": [*map(describe_vocabulary, all_vocabularies(kg.graph, kg.graph.probe()))]}
+
+
+@router.answer("GET", "/projects")
+def annif_projects(kg: Kg) -> dict[str, list[ProjectInfo]]:
+    """List the projects: `VOCAB-LANG` uses labels, and `VOCAB:CORPUS-LANG` a corpus too."""
+    return {"projects": [project.describe() for project in all_projects(kg.graph)]}
+
+
+@router.answer("GET", "/projects/{project_id}")
+def annif_project(kg: Kg, project_id: str) -> ProjectInfo:
+    """Describe a project."""
+    return find_project(kg.graph, project_id).describe()
+
+
+@router.answer("POST", "/projects/{project_id}/suggest")
+def annif_suggest(
+    kg: Kg, project_id: str, asked: Annotated[SuggestForm, Form()]
+) -> AnnifSuggestions:
+    """Suggest subjects for a text."""
+    return {"results": _suggest(kg, project_id, [asked.text], asked)[0]}
+
+
+@router.answer("POST", "/projects/{project_id}/suggest-batch")
+def annif_suggest_batch(
+    kg: Kg, project_id: str, batch: AnnifBatch, cutoff: Annotated[Cutoff, Query()]
+) -> list[DocumentSuggestions]:
+    """Suggest subjects for up to 32 documents."""
+    found = _suggest(kg, project_id, [document.text for document in batch.documents], cutoff)
+    return [
+        {"document_id": document.document_id, "results": results}
+        for document, results in zip(batch.documents, found, strict=True)
+    ]
+
+
+@router.answer("POST", "/projects/{project_id}/learn", WRITE)
+def annif_learn(kg: Kg, project_id: str, documents: Batch[IndexedDocument]) -> None:
+    """Add documents with their subjects to the project's corpus. Needs the token."""
+    project = find_project(kg.graph, project_id)
+    if not project.corpus:
+        raise HTTPException(403, "This project has no corpus to learn in. Use VOCAB:CORPUS-LANG.")
+    given = [document.model_dump() for document in documents]
+    kg.corpus(project.corpus).add(given, lang=project.language, vocab=project.vocabulary.name)
+
+
+@router.answer("POST", "/detect-language")
+def annif_detect_language(asked: Detecting) -> dict[str, list[Detected]]:
+    """Each candidate language's share of a text. The rest goes to `null`."""
+    shares = detect_all(asked.text, guess=True)
+    found: dict[str | None, float] = {
+        language: shares.get(language, 0.0) for language in map(language_of, asked.languages)
+    }
+    found[None] = round(max(1 - sum(found.values()), 0), 2)
+    ranked = sorted(found.items(), key=lambda pair: -pair[1])
+    return {"results": [{"language": language, "score": score} for language, score in ranked]}
+
+
+def _suggest(
+    kg: Connection, project_id: str, texts: list[str], cutoff: Cutoff
+) -> list[list[AnnifSuggestion]]:
+    vocabulary, corpus, language = find_project(kg.graph, project_id)
+    if cutoff.language and language_of(cutoff.language) not in [*vocabulary.languages, language]:
+        raise InputError(
+            f"{vocabulary.name} has no labels in {cutoff.language!r}, "
+            f"only in {listed(vocabulary.languages, 10)}."
+        )
+    batch = kg.suggester(vocabulary.name, corpus).suggest_many(
+        texts,
+        lang=language,
+        k=cutoff.limit,
+        threshold=cutoff.threshold,
+        label_lang=cutoff.language,
+        evidence=False,
+    )
+    return [
+        [{"uri": s.uri, "label": s.label, "notation": s.notation, "score": s.score} for s in found]
+        for found in batch
+    ]

@@ -1,0 +1,110 @@
+"""Put the service together, and run it."""
+
+import asyncio
+import socket
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from kosgraph.errors import InputError
+from kosgraph.progress import log
+from kosgraph.service.api.connection import Connection
+from kosgraph.service.http import (
+    annif,
+    corpora,
+    monitoring,
+    problems,
+    reconciliation,
+    sets,
+    spaces,
+    suggestions,
+    vocabularies,
+)
+from kosgraph.service.http.access import Access
+from kosgraph.service.http.guards import Guards
+from kosgraph.service.http.limits import MAX_BODY_BYTES
+
+REPORTS_AT_ONCE = 2
+WRITERS_AT_ONCE = 4
+
+_EXPLORER = Path(__file__).parent.parent / "explorer"
+_VIEWS = ("/", "/concepts", "/document", "/compare", "/cohesion", "/text", "/reports", "/docs")
+_PUBLIC = {*_VIEWS, "/health", "/ready", "/openapi.json"}
+_PARTS = (corpora, suggestions, vocabularies, sets, spaces, annif, reconciliation, monitoring)
+_SECONDS_TO_FINISH = 20
+# Longer than proxies and clients keep a connection, so that they are the ones to close it.
+_SECONDS_KEPT_ALIVE = 75
+
+
+def create_app(kg: Connection, access: Access | None = None) -> ASGIApp:
+    """The service as an ASGI application. By default it is read-only, for loopback."""
+    access = access or Access()
+    app = FastAPI(
+        title="kosgraph",
+        version=version("kosgraph"),
+        description=f"Errors are problem documents. A body may have {MAX_BODY_BYTES >> 20} MiB.",
+        docs_url=None,
+        redoc_url=None,
+        responses=problems.DOCUMENTED,
+        exception_handlers=problems.HANDLERS,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.kg, app.state.access = kg, access
+    app.state.reports = asyncio.Semaphore(REPORTS_AT_ONCE)
+    app.state.writers = asyncio.Semaphore(WRITERS_AT_ONCE)
+    for part in _PARTS:
+        app.include_router(part.router)
+    for view in _VIEWS:
+        app.add_route(view, _explorer_page, include_in_schema=False)
+    app.mount("/explorer", StaticFiles(directory=_EXPLORER))
+    _document_token(app.openapi())
+    return monitoring.Observed(Guards(app, access, _is_public))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port or --host."
+        ) from error
+
+
+def run(kg: Connection, access: Access, listener: socket.socket) -> None:
+    """Answer until the process is interrupted."""
+    config = uvicorn.Config(
+        create_app(kg, access),
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_keep_alive=_SECONDS_KEPT_ALIVE,
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    host, port = listener.getsockname()[:2]
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    writing = "Writing needs the token." if access.token else "It is read-only."
+    log.info(f"The explorer is at {url}/ and the API at {url}/docs. {writing}")
+    uvicorn.Server(config).run([listener])
+
+
+async def _explorer_page(_: object) -> FileResponse:
+    return FileResponse(_EXPLORER / "index.html")
+
+
+def _is_public(path: str) -> bool:
+    return path in _PUBLIC or path.startswith("/explorer/")
+
+
+def _document_token(openapi: dict[str, Any]) -> None:
+    """The guards check it before any route is chosen, so FastAPI does not know of it."""
+    openapi["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    openapi["security"] = [{}, {"token": []}]

@@ -1,0 +1,68 @@
+"""Every failure as a problem document (RFC 9457)."""
+
+import json
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from kosgraph.errors import DatabaseError, KosgraphError, NotFoundError, listed
+from kosgraph.progress import log
+
+_MEDIA_TYPE = "application/problem+json"
+_LONGEST_DETAIL = 2000
+
+
+class Problem(BaseModel):
+    type: str
+    title: str
+    status: int
+    detail: str
+
+
+_CONTENT = {_MEDIA_TYPE: {"schema": Problem.model_json_schema()}}
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    "4XX": {"description": "The request cannot be answered. Nothing changed.", "content": _CONTENT},
+    503: {"description": "Neo4j cannot be reached. Try again.", "content": _CONTENT},
+}
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    title = HTTPStatus(status).phrase
+    shown = Problem(type="about:blank", title=title, status=status, detail=detail[:_LONGEST_DETAIL])
+    return Response(json.dumps(vars(shown)), status, headers, _MEDIA_TYPE)
+
+
+def problem_of(error: Exception) -> Response:
+    match error:
+        case HTTPException():
+            return problem(error.status_code, error.detail, error.headers)
+        case RequestValidationError():
+            return problem(400, f"{listed([_fault(one) for one in error.errors()], 3)}.")
+        case DatabaseError():
+            # Its message has the database's address and user, which are for the operator.
+            log.error(str(error))
+            detail = "The database is not available. Try again; the service's log has the cause."
+            return problem(503, detail, {"Retry-After": "2"})
+        case KosgraphError():
+            return problem(404 if isinstance(error, NotFoundError) else 400, str(error))
+    return problem(500, "The service failed. Its log has the cause.")
+
+
+async def _handle(_: Request, error: Exception) -> Response:
+    return problem_of(error)
+
+
+HANDLERS: dict[Any, Any] = dict.fromkeys(
+    (HTTPException, RequestValidationError, KosgraphError, Exception), _handle
+)
+
+
+def _fault(error: Mapping[str, Any]) -> str:
+    part, *path = error["loc"]
+    place = part if error["type"] == "json_invalid" or not path else ".".join(map(str, path))
+    return f"{place[:100]}: {error['msg']}"
