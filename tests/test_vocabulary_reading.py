@@ -115,7 +115,9 @@ def test_named_graphs(read, syntax, name):
 def test_repairs_are_counted_and_the_rest_loads(read):
     dated = f'<skos:note rdf:datatype="{rdf.XSD}date">2020-13-45</skos:note></skos:Concept>'
     body = concept("color", lang="en_US").replace("</skos:Concept>", dated)
-    found = read(xml(body + concept("dog", X + "big dog") + concept("?", X + "q", "e n")), "v.rdf")
+    found = read(
+        xml(body + concept("dog", X + "big dog") + concept("?", X + "q", "e&quot;n")), "v.rdf"
+    )
     assert labels(found) == {
         ("cat", "pref", "color", "en-US"),
         ("big%20dog", "pref", "dog", "en"),

@@ -4,6 +4,7 @@ Oxigraph's parsers are called directly: rdflib's objects would cost five times a
 would rewrite some literals.
 """
 
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -22,6 +23,7 @@ from kosgraph.progress import task
 _TRIPLES_A_STEP = 20_000
 # The parser reads "a"^^xsd:string as "a", so XSD's namespace passes through it in disguise.
 _XSD, _DISGUISE = "/2001/XMLSchema#", "/0000/XMLSchema#"
+_TEXT = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _DATES = (f'"^^<{rdf.XSD}date>', f'"^^<{rdf.XSD}dateTime>')
 
 
@@ -93,7 +95,7 @@ def _collect(quads: Iterable[pyoxigraph.Quad], description: str) -> Triples:
                 if value[0] != '"':
                     quoted = type(term) is pyoxigraph.Triple
                     value = f"<<( {value} )>>" if quoted else resources[value]
-                elif value[-1] != '"':
+                else:
                     value = _vetted(subject, value, found.repairs)
                 pairs[resources[str(quad.predicate)]].append((subject, value))
             advance(len(some))
@@ -101,8 +103,10 @@ def _collect(quads: Iterable[pyoxigraph.Quad], description: str) -> Triples:
 
 
 def _vetted(subject: str, term: str, repairs: list[Repair]) -> str:
-    """A literal that has a language or a datatype."""
-    end = term.rindex('"') + 1
+    """A literal whose language or datatype can be written again."""
+    text = _TEXT.match(term) if "\\" in term else None
+    if (end := text.end() if text else term.index('"', 1) + 1) == len(term):
+        return term
     if term[end] == "@":
         written = term[end + 1 :]
         if (tag := usable_tag(written)) == written != "":

@@ -12,6 +12,7 @@ from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology import facts
 from kosgraph.ontology.browser import Browser, browser
+from kosgraph.ontology.bulk import in_bulk
 from kosgraph.ontology.edits import with_edits
 from kosgraph.ontology.stored import thesaurus
 from kosgraph.ontology.stored_facts import CONCEPTS, FROM_URIS, stored_facts, stored_source
@@ -93,6 +94,7 @@ class Vocabulary(Handle):
 
     kind = "Vocabulary"
 
+    @in_bulk()
     def load(
         self,
         *sources: Source,
@@ -147,6 +149,7 @@ class Vocabulary(Handle):
     def similarity(self, a: str, b: str, *, lang: str | None = None) -> Similarity:
         return self._browser().similarity(a, b, lang and language_tag(lang))
 
+    @in_bulk()
     def check(self, *, lang: str | None = None, output: FilePath | None = None) -> CheckReport:
         """Check the triples that an export would have. `output` gets every finding as CSV."""
         from kosgraph.service.api.vocabulary_files import checked
@@ -161,6 +164,7 @@ class Vocabulary(Handle):
 
         return diff_vocabularies(self, new, output=output, **options)
 
+    @in_bulk()
     def export(self, file: FilePath) -> VocabularyExport:
         """Write Turtle, RDF/XML, N-Triples, JSON-LD or CSV, as the file's ending says."""
         from kosgraph.loaders.vocabulary_export import check_ending, export_vocabulary
@@ -168,6 +172,7 @@ class Vocabulary(Handle):
         check_ending(file)
         return VocabularyExport(self.name, str(file), export_vocabulary(self._source(), file))
 
+    @in_bulk()
     def to_rdflib(self) -> rdflib.Graph:
         from kosgraph.loaders.vocabulary_export import as_rdflib
 

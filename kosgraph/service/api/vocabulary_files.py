@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias, Unpack, runtime_checkable
 from kosgraph.exports import write_csv
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.vocabulary_files import Options, Source, read_vocabulary
+from kosgraph.ontology.bulk import in_bulk
 from kosgraph.ontology.diff import Change, VocabularyDiff, compare
 from kosgraph.ontology.facts import Facts
 
@@ -28,6 +29,7 @@ class Loaded(Protocol):
 Edition: TypeAlias = "Loaded | Source | Sequence[Source]"
 
 
+@in_bulk()
 def check_vocabulary(
     *sources: Source, output: FilePath | None = None, **options: Unpack[Options]
 ) -> CheckReport:
@@ -35,6 +37,7 @@ def check_vocabulary(
     return checked(read_vocabulary(sources, **options), options.get("lang"), output)
 
 
+@in_bulk()
 def diff_vocabularies(
     old: Edition, new: Edition, *, output: FilePath | None = None, **options: Unpack[Options]
 ) -> VocabularyDiff:

@@ -1,0 +1,23 @@
+"""Keep work on millions of tuples linear."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_NEVER = 1 << 30
+
+
+@contextmanager
+def in_bulk() -> Iterator[None]:
+    """Put off full garbage collections, and nothing else, until the work is done.
+
+    Python spaces them by its count of long-lived objects, which leaves out tuples of strings. So
+    it would walk a growing set of facts over and over.
+    """
+    before = gc.get_threshold()
+    gc.set_threshold(before[0], before[1], _NEVER)
+    try:
+        yield
+    finally:
+        if before[2] != _NEVER:  # else an outer call or another thread will restore it
+            gc.set_threshold(*before)
