@@ -11,6 +11,7 @@ from benchmarks.harness import Bench, Row, peer_environment, run, seconds
 from kosgraph.arrays import batches, top
 from kosgraph.graph.snapshots import snapshot
 from kosgraph.loaders.corpus_files import read_documents
+from kosgraph.loaders.fields import Fields
 from kosgraph.queries.angles.ranking import angle_rankers
 from kosgraph.queries.angles.spaces import open_space, word_vectors
 
@@ -80,7 +81,9 @@ def top_ten(bench: Bench) -> Row:
     """Both sides hold the same vectors. Ours also has to make the queries' from their texts."""
     kg, graph = bench.kg, bench.kg.graph
     kg.space("en").load(bench.data / "vectors/en-300.vec.gz", lang="en")
-    glosses = read_documents([bench.data / "corpora/wordnet-3.0-glosses.tsv.gz"])
+    glosses = read_documents(
+        [bench.data / "corpora/wordnet-3.0-glosses.tsv.gz"], Fields(("gloss",))
+    )
     kg.corpus("glosses").add(islice(glosses, DOCUMENTS), lang="en", space="en")
     questions = read_documents([bench.data / "xquad/queries.en.jsonl"])
     texts = [question.text for question in islice(questions, QUERIES)]

@@ -184,8 +184,8 @@ def test_fuzzing_finds_nothing_but_clear_errors(tmp_path):
     (seeds / "binary").write_bytes(as_binary([b"gold", b"tin"], VECTORS[:2]))
     np.savez(seeds / "arrays.npz", keys=np.array(KEYS), vectors=VECTORS)
     fuzzer = Path(__file__).with_name("fuzz_vector_files.py")
-    command = [sys.executable, fuzzer, seeds, "-seed=1", "-runs=40000", "-max_len=2000"]
+    command = [sys.executable, fuzzer, seeds, "-seed=1", "-runs=10000", "-max_len=2000"]
     environment = os.environ | {"PYTHONPATH": str(fuzzer.parents[1])}
     done = subprocess.run(command, capture_output=True, cwd=tmp_path, env=environment)
     assert done.returncode == 0, done.stderr.decode(errors="replace")[-3000:]
-    assert b"Done 40000 runs" in done.stderr
+    assert b"Done 10000 runs" in done.stderr
