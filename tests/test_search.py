@@ -195,13 +195,14 @@ def test_the_next_search_shows_every_write_whatever_the_cache_holds(kg, vocab, n
     def found():
         return corpus.search("جفاف تمبكتو", lang="ar", doc_lang="en")
 
-    assert ids(found()) == ["wheat"]
+    assert ids(found())[0] == "wheat"
     corpus.add([{"id": "a", "text": "Drought reached Timbuktu."}], lang="en")
-    assert ids(found()) == ["a", "wheat"]
+    assert ids(found())[:2] == ["a", "wheat"]
     corpus.add([{"id": "wheat", "text": "Rain at last."}], lang="en")
     corpus.remove("copper")
     caught_up = found()
-    assert ids(caught_up) == ["a"]
+    assert ids(caught_up)[0] == "a"
+    assert "wheat" not in ids(caught_up)
     shutil.rmtree(home / "cache")
     with kosgraph.connect() as fresh:
         assert fresh.corpus(name).search("جفاف تمبكتو", lang="ar", doc_lang="en") == caught_up

@@ -30,14 +30,14 @@ def ndcg(kg, data):
 @pytest.mark.parametrize(
     ("questions", "paragraphs", "floor"),
     [
-        ("ar", "en", 0.76),
+        ("ar", "en", 0.765),
         ("es", "en", 0.92),
         ("de", "en", 0.87),
         ("en", "en", 0.96),
-        ("zh", "en", 0.62),
-        ("en", "ar", 0.75),
+        ("zh", "en", 0.63),
+        ("en", "ar", 0.76),
         ("en", "de", 0.86),
-        ("en", "zh", 0.61),
+        ("en", "zh", 0.62),
     ],
 )
 def test_with_no_model(ndcg, questions, paragraphs, floor):
@@ -45,7 +45,7 @@ def test_with_no_model(ndcg, questions, paragraphs, floor):
 
 
 @pytest.mark.parametrize(
-    ("questions", "floor"), [("ar", 0.60), ("es", 0.85), ("de", 0.76), ("en", 0.945)]
+    ("questions", "floor"), [("ar", 0.62), ("es", 0.85), ("de", 0.77), ("en", 0.945)]
 )
 def test_among_the_reuters_articles(ndcg, data, questions, floor):
     assert ndcg(questions, "en", "-news", [data / "corpora/reuters-21578.jsonl.gz"]) >= floor

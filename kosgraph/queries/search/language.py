@@ -14,8 +14,8 @@ from kosgraph.queries.translation.learning import cache_key, version_of
 from kosgraph.text.languages import UNDETERMINED, detect, primary
 from kosgraph.text.words import words
 
-_SURE_DETECTION = 0.6
-_GUESS = 0.25
+_SURE_DETECTION = 0.7
+_GUESS = 0.3
 _OWN_LETTERS = 2.0
 _HAS_DOCUMENTS = 0.05
 _LEAST_LETTER_SHARE = 1e-4
@@ -59,9 +59,9 @@ class LanguageChooser:
                 unrivalled = sure and not self._thesauri
                 return _OWN_LETTERS + _SURE_DETECTION if unrivalled else _OWN_LETTERS / 2
             lists, alphabet = self._knowledge.get(language, ([], letters))
-            known = (any(position(one, word) is not None for one in lists) for word in asked)
+            known = [position(one, word) is not None for one in lists for word in asked]
             return (
-                sum(known) / len(asked)
+                sum(known) / max(len(known), 1)
                 + _OWN_LETTERS * sum(map(alphabet.__contains__, letters)) / len(letters)
                 + (language == guess) * (_SURE_DETECTION if sure else _GUESS)
                 + (language in self._snapshot.language_counts) * _HAS_DOCUMENTS

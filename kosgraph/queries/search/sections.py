@@ -62,7 +62,12 @@ def bridge(
             graph.cache.save(key, targets, version)
         return targets
 
-    return Bridge(learned, target, graph.cache.memo(key, f"{version}/{snapshot.version}", renew))
+    def build() -> Bridge:
+        return Bridge(
+            learned, target, graph.cache.memo(key, f"{version}/{snapshot.version}", renew)
+        )
+
+    return snapshot.derive(("bridge", source, target.language, version), build)
 
 
 def length_norms(snapshot: Snapshot) -> Floats:

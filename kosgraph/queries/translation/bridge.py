@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints, Sparse, sparse
+from kosgraph.arrays import Floats, Ints, Mask, Sparse, sparse
 from kosgraph.queries.translation.learning import IDEOGRAPHIC, Translator, gram_sizes
 from kosgraph.queries.translation.lexicon import Lexicon, positions, renumbering
 from kosgraph.queries.translation.lookalikes import Lookalikes
-from kosgraph.queries.translation.paths import Links, cells_of, spans
+from kosgraph.queries.translation.paths import Links, cells_of
 from kosgraph.queries.translation.spelling import romanised
 
 _LEAST_WEIGHT = 0.05
@@ -28,6 +28,7 @@ _SPELLING_GRAM_SIZES = 2, 3
 _SPELLING_CANDIDATES = 100
 _SPELLING_WEIGHT = 1.5
 _LEAST_ODDS = 20
+_USES_OF_A_COMMON_WORD = 20
 _ODDS_OF_NO_MATCH = 60
 
 # The more of a thesaurus's texts use a word, the less it is a name, a compound or a loan:
@@ -153,28 +154,39 @@ class Bridge:
         worthwhile = weights >= _LEAST_PATH_WEIGHT
         entry, cells, weights = entry[worthwhile], cells[worthwhile], weights[worthwhile]
 
-        meanings, meaning_of = np.unique(translator.dictionary.indices[cells], return_inverse=True)
-        landings = self._landings(meanings.tolist())
-        counts = np.bincount(landings.start, minlength=len(meanings))
-        path, landing = spans((np.cumsum(counts) - counts)[meaning_of], counts[meaning_of])
+        meanings = translator.dictionary.indices[cells]
+        stems, closeness = self._landings(meanings)
+        path, slot = np.nonzero(closeness)
         links = Links(
-            entries.start[entry[path]],
-            landings.end[landing],
-            weights[path] * landings.weight[landing],
+            entries.start[entry[path]], stems[path, slot], weights[path] * closeness[path, slot]
         )
         return links, translator.witnesses[cells[path]]
 
-    def _landings(self, meanings: list[int]) -> Links:
-        """From the dictionary's target stems to the lexicon's: the same ones and lookalikes."""
-        stems = [self.translator.target_stems[at] for at in meanings]
-        words = [self.translator.target_words[at] for at in meanings]
-        near = self.targets.as_written.nearest(words, _TARGET_LOOKALIKES)
-        near = Links(near.start, self.lexicon.stem_of[near.end], near.weight**_TARGET_POWER)
-        return Links.joined(Links.exact(positions(self.lexicon.stems, stems)), near).distinct()
+    def _landings(self, meanings: Ints) -> tuple[Ints, Floats]:
+        """A row of the lexicon's stems for each of the dictionary's: itself and its lookalikes."""
+        stems, closeness, done = self._landing_table
+        new = np.unique(meanings[~done[meanings]])
+        if len(new):
+            same = positions(self.lexicon.stems, [self.translator.target_stems[at] for at in new])
+            words = [self.translator.target_words[at] for at in new]
+            near = self.targets.as_written.nearest(words, _TARGET_LOOKALIKES)
+            near = Links(near.start, self.lexicon.stem_of[near.end], near.weight**_TARGET_POWER)
+            row, stem, weight = Links.joined(Links.exact(same), near).distinct()
+            cells = new[row], np.arange(len(row)) - np.searchsorted(row, row)
+            stems[cells], closeness[cells] = stem, weight
+            done[new] = True
+        return stems[meanings], closeness[meanings]
+
+    @cached_property
+    def _landing_table(self) -> tuple[Ints, Floats, Mask]:
+        """Filled as meanings come up. Threads that race write the same values."""
+        shape = len(self.translator.target_stems), _TARGET_LOOKALIKES + 1
+        return np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape[0], bool)
 
     def _by_spelling(self, words: Sequence[str], uses: Floats) -> Links:
         """A word's candidates share its weight with the case that it spells none of them."""
-        sources = _spellable(words)
+        rare = (uses < _USES_OF_A_COMMON_WORD).tolist()
+        sources = _spellable([word if keep else "" for word, keep in zip(words, rare, strict=True)])
         near = self.targets.respelt.nearest(sources, _SPELLING_CANDIDATES)
         distinct, candidate_of = np.unique(near.end, return_inverse=True)
         candidates = romanised([self.lexicon.words[at] for at in distinct.tolist()])
