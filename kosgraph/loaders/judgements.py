@@ -12,9 +12,9 @@ def read_judgements(path: FilePath, encoding: str | None = None) -> dict[str, di
     rows = ((number, _cells(line)) for number, line in enumerate(lines(path, encoding), 1))
     for at, (number, cells) in enumerate(row for row in rows if any(row[1])):
         grade = cells[-1].removesuffix(".0")
-        if len(cells) in (3, 4) and grade.removeprefix("-").isdecimal():
+        if len(cells) in (3, 4) and all(cells) and grade.removeprefix("-").isdecimal():
             grades[cells[0]][cells[-2]] = int(grade)
-        elif at or len(cells) not in (3, 4):  # the first row may be a header
+        elif at or any(map(str.isdecimal, cells)):  # else it is a header
             raise InputError(
                 f"{path}, line {number}: a judgement is a query's id, a document's id and a whole "
                 "number, as in TREC's qrels or BEIR's."
