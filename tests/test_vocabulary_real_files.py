@@ -50,11 +50,7 @@ def test_every_file_loads_and_comes_back_or_is_refused(kg, data, name, folder, t
         assert loaded.concepts == LIVE.get(path.name, loaded.concepts) > 0, path
         assert vocabulary.check().concepts == loaded.concepts + loaded.deprecated, path
         copy = tmp_path / f"copy.{endings[at % 4]}"
-        try:
-            vocabulary.export(copy)
-        except InputError:
-            assert path.name.startswith(("horapollo", "stw")), path
-            vocabulary.export(copy := tmp_path / "copy.ttl")
+        vocabulary.export(copy)
         assert vocabulary.load(copy, **options).unchanged, path
         vocabulary.drop(confirm=True)
 
