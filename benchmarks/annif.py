@@ -5,7 +5,6 @@ from pathlib import Path
 
 from benchmarks.harness import peer_environment, run, seconds
 
-# Each backend with the settings that Annif's documentation gives for it.
 TFIDF = {"backend": "tfidf"}
 BONSAI = {
     "backend": "omikuji",
@@ -30,6 +29,7 @@ class Annif:
     def set_up(cls, folder: Path, vocabulary: Path, lang: str, backend: dict[str, str]) -> "Annif":
         """A project with its vocabulary loaded, which is named after its backend."""
         program = peer_environment("annif", "annif[omikuji]") / "annif"
+        _provide_sentence_model(program.parents[1])
         annif = cls(program, folder, backend["backend"])
         settings = {
             "name": annif.project,
@@ -56,3 +56,11 @@ class Annif:
         report = self.run("eval", "-m", "F1@5", "-m", "NDCG@10", self.project, documents)
         pairs = (line.rpartition(":") for line in report.splitlines())
         return {name: float(value) for name, _, value in pairs if "@" in name}
+
+
+def _provide_sentence_model(environment: Path) -> None:
+    """Annif would download NLTK's. An empty one works offline, and only knows no abbreviations."""
+    folder = environment / "nltk_data" / "tokenizers" / "punkt_tab" / "english"
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in "abbrev_types.txt", "collocations.tab", "ortho_context.tab", "sent_starters.txt":
+        (folder / name).touch()

@@ -3,7 +3,7 @@
 The ranker sees no word and no concept, only how strong each kind of signal is. It learns what
 those strengths mean from many collections cut out of the public data: large and small, with
 many concepts and few, in three languages, with and without documents to learn from.
-Nothing that docs/subjects.md reports on is among them.
+None of the texts that docs/subjects.md tests on is among them.
 """
 
 import json

@@ -2,6 +2,7 @@
 
 Each source first adds its share to a rough proposal over all concepts. Then it gives finer
 signals for the few candidates that lead. A (text, concept) pair is one number, `at`.
+The ranker is trained on these signals: after a change, run `python -m benchmarks.ranker`.
 """
 
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ _SAMPLE = 1000  # documents stand for a larger set, so that no corpus makes a te
 _COMPANY_SAMPLE = 300
 _SMOOTHING = 10  # documents are added to a term's set, so that a few prove little
 _TITLE = 20  # a long text's sums are scaled down to this many words
+_OWN_WEIGHT = 1.5  # of a word's links to its own stem and spelling together
 _NEIGHBOURS = 50
 _ALWAYS_SEARCHED = 3000  # documents; a term in more and in over a thirtieth finds no neighbours
 _LABELS = 60
@@ -51,7 +53,11 @@ class Candidates:
 
 
 class Query:
-    """A reading's links, weighed in the ways that the sources need."""
+    """A reading's links, weighed in the ways that the sources need.
+
+    `short` is a word's weight on a title's scale, `unit` its part of a unit TF-IDF vector, and
+    `early` falls with its place. `wide` joins the three kinds of link into one weight.
+    """
 
     def __init__(self, index: Index, reading: Reading) -> None:
         self.texts, self.term = reading.texts, reading.term
@@ -66,14 +72,12 @@ class Query:
 
         word_idf = np.zeros(len(reading.words))
         np.maximum.at(word_idf, reading.word, self.idf * (self.meant > 0))
-        word_idf[word_idf == 0] = np.log1p(
-            index.subjects.shape[0] / 2 + len(index.label_weight) / 4
-        )
+        known_texts = index.subjects.shape[0] + len(index.label_weight) / 2
+        word_idf[word_idf == 0] = np.log1p(known_texts / 2)  # as if it had been seen once
         squares = np.bincount(reading.word_text, (word_idf * reading.word_weight) ** 2, self.texts)
         self.norm = np.sqrt(squares).clip(min=1)
-        self.unit = (
-            self.weight * np.minimum(self.idf, word_idf[reading.word]) / self.norm[self.text]
-        )
+        rarity = np.minimum(self.idf, word_idf[reading.word])
+        self.unit = self.weight * rarity / self.norm[self.text]
 
     def best(self, weights: Floats, targets: "csr_matrix[np.float32]", k: int) -> Links:
         """From each text to its k best columns of a terms × anything matrix."""
@@ -97,7 +101,7 @@ class Terms:
         self._scale = np.maximum(query.frequency / _SAMPLE, 1) / index.prominence[query.term]
         self.at = (query.text * index.subjects.shape[1]).take(self._link) + self._concept
         per_link = query.short * query.wide * self._scale / (query.frequency + _SMOOTHING)
-        self.share = (per_link / 1.5).take(self._link) * self._mass
+        self.share = (per_link / _OWN_WEIGHT).take(self._link) * self._mass
 
     def signals(self, candidates: Candidates) -> Iterator[Floats]:
         index, query = self._index, self._query
@@ -127,9 +131,8 @@ class Neighbours:
     def __init__(self, index: Index, query: Query) -> None:
         documents, concepts = index.subjects.shape
         rare = query.frequency <= max(_ALWAYS_SEARCHED, documents // 30)
-        self.near = query.best(
-            query.unit * query.wide * rare / 1.5, index.searchable[0], _NEIGHBOURS
-        )
+        weights = query.unit * query.wide * rare / _OWN_WEIGHT
+        self.near = query.best(weights, index.searchable[0], _NEIGHBOURS)
         voter, cells = cells_of(index.subjects, self.near.end)
         self._text, self._similarity = self.near.start[voter], self.near.weight[voter].astype(float)
         self.at = self._text * concepts + index.subjects.indices[cells]
