@@ -33,7 +33,7 @@ class SearchEvaluation(Results[Figure]):
 
     def blocks(self) -> Iterable[Block]:
         left_out = f", leaving out {self.unjudged:,} that nobody judged" if self.unjudged else ""
-        yield f"Means over {self.queries:,} queries{left_out}."
+        yield f"Queries measured: {self.queries:,}{left_out}."
         rows = [(one.measure, one.bm25, one.score, Bar(one.score)) for one in self.results]
         yield Table(("measure", "plain BM25", "kosgraph", ""), rows)
 

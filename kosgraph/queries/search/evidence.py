@@ -1,6 +1,6 @@
 """Say why a document was found by words: which word met which term, and which concepts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple, cast
 
 from kosgraph.arrays import Floats, columns_of
@@ -57,7 +57,9 @@ class Explainer:
         strongest: dict[int, tuple[float, str, int]] = {}
         worth: dict[str, float] = {}
         least = _LEAST_SHARE_MARKED * sum(added)
-        terms = sorted(expansion.keys() & words(f"{title} {text}"))
+        running = words(f"{title} {text}")
+        counts = Counter(filter(expansion.__contains__, running))
+        terms = [term for term, _ in counts.most_common()]  # so the commonest wins a tie
         for term in terms:
             for word, link, weight in expansion[term]:
                 if added[word] and weight > strongest.get(word, (0,))[0]:

@@ -12,7 +12,7 @@ from kosgraph.records import Block, Marked, Record, Results, Table
 if TYPE_CHECKING:
     from kosgraph.queries.angles.ranking import AngleEvidence
 
-_WORDS_SHOWN = 6
+_SHOWN = 6
 _LEAST_SHARE_SHOWN = 0.03
 
 
@@ -77,8 +77,8 @@ class Evidence(Record):
         total = sum(match.score for match in self.words)
         telling = [match for match in self.words if match.score >= _LEAST_SHARE_SHOWN * total]
         shown = {
-            "words": map(str, telling[:_WORDS_SHOWN]),
-            "concepts": (f"{one.vocab}: {_both_labels(one)}" for one in self.concepts),
+            "words": map(str, telling[:_SHOWN]),
+            "concepts": (f"{one.vocab}: {_both_labels(one)}" for one in self.concepts[:_SHOWN]),
             "angles": (
                 f"{one.space}: {', '.join(near.label for near in one.concepts)}".rstrip(": ")
                 for one in self.angles
