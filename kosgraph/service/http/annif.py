@@ -3,8 +3,8 @@
 from importlib.metadata import version
 from typing import Annotated
 
-from fastapi import Form, HTTPException, Query
-from pydantic import BaseModel, Field
+from fastapi import Depends, Form, HTTPException, Query, Request
+from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from kosgraph.errors import InputError, listed
@@ -34,7 +34,9 @@ class Cutoff(BaseModel):
 
 
 class SuggestForm(Cutoff):
-    text: Text
+    model_config = ConfigDict(json_schema_extra={"required": ["text"]})
+
+    text: Text = ""
 
 
 class AnnifDocument(BaseModel):
@@ -80,6 +82,14 @@ class Detected(TypedDict):
     score: float
 
 
+async def _require_text(request: Request) -> None:
+    """FastAPI takes an empty field for a missing one, and Annif does not."""
+    if "json" in request.headers.get("content-type", ""):
+        raise HTTPException(415, "Send the text as a form, or use suggest-batch for JSON.")
+    if "text" not in await request.form():
+        raise InputError("The form needs the field `text`.")
+
+
 @router.answer("GET", "/")
 def annif_info() -> dict[str, str]:
     """The service's title and version."""
@@ -104,7 +114,7 @@ def annif_project(kg: Kg, project_id: str) -> ProjectInfo:
     return find_project(kg.graph, project_id).describe()
 
 
-@router.answer("POST", "/projects/{project_id}/suggest")
+@router.answer("POST", "/projects/{project_id}/suggest", Depends(_require_text))
 def annif_suggest(
     kg: Kg, project_id: str, asked: Annotated[SuggestForm, Form()]
 ) -> AnnifSuggestions:

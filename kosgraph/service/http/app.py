@@ -49,6 +49,7 @@ def create_app(kg: Connection, access: Access | None = None) -> ASGIApp:
         title="kosgraph",
         version=version("kosgraph"),
         description=f"Errors are problem documents. A body may have {MAX_BODY_BYTES >> 20} MiB.",
+        form_limits={"max_part_size": MAX_BODY_BYTES, "max_files": 0},
         docs_url=None,
         redoc_url=None,
         responses=problems.DOCUMENTED,

@@ -4,7 +4,7 @@ from html import escape
 from typing import Annotated, Any, NotRequired
 from urllib.parse import quote, urlencode
 
-from fastapi import Form, HTTPException, Query, Request
+from fastapi import Depends, Form, HTTPException, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -53,15 +53,23 @@ Candidates = dict[str, dict[str, list[Candidate]]]
 _CELLS = TypeAdapter(dict[str, Cell])
 
 
+async def _base_url(request: Request) -> str:
+    return str(request.base_url)
+
+
 @router.answer("GET", "/{vocab}")
 def manifest(
-    kg: Kg, request: Request, vocab: str, queries: str | None = None, lang: Shown = None
+    kg: Kg,
+    base: Annotated[str, Depends(_base_url)],
+    vocab: str,
+    queries: str | None = None,
+    lang: Shown = None,
 ) -> dict[str, Any]:
     """The service manifest. With `queries`, the same as a POST."""
     if queries is not None:
         return reconcile(kg, vocab, queries, lang)
     name = kg.vocabulary(vocab).summary().name
-    service = f"{request.base_url}reconcile/{quote(name)}"
+    service = f"{base}reconcile/{quote(name)}"
     shown = {"lang": lang} if lang else {}
 
     def with_id(url: str, key: str, **values: str) -> str:
@@ -74,7 +82,7 @@ def manifest(
         "schemaSpace": _SKOS,
         "defaultTypes": _TYPES,
         "batchSize": BATCH_SIZE,
-        "view": {"url": with_id(f"{request.base_url}concepts", "concept", vocab=name)},
+        "view": {"url": with_id(f"{base}concepts", "concept", vocab=name)},
         "preview": {"url": with_id(f"{service}/preview", "id"), "width": 420, "height": 180},
         "suggest": {
             "entity": {
