@@ -142,7 +142,7 @@ def test_reports_and_the_api_page(page):
 
 
 def test_empty_and_error_states(page):
-    visit(page, "/?corpus=demo&q=zzzzzz")
+    visit(page, "/?corpus=demo&q=9876543")
     expect(page.get_by_text("Nothing found")).to_be_visible()
     visit(page, "/compare?corpus=demo&a=gold&b=silvre")
     expect(page.get_by_role("alert")).to_contain_text("silver")
