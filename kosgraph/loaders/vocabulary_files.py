@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
 
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import FilePath, plain_name
-from kosgraph.loaders.rdf_files import read_rdf
+from kosgraph.loaders.rdf_files import read_graph, read_rdf
 from kosgraph.loaders.rdf_syntax import utf8_content
 from kosgraph.loaders.vocabulary_tables import deprecate_unnamed, read_table
 from kosgraph.ontology import rdf
 from kosgraph.ontology.blank_nodes import name_blank_nodes
-from kosgraph.ontology.rdf import OWL, RDFS, SKOS, Repair, Triples, usable_iri
+from kosgraph.ontology.rdf import OWL, RDFS, SKOS, Repair, Triples
 from kosgraph.ontology.skos import Skos, reading_of
 from kosgraph.text.languages import language_tag
 
@@ -57,8 +57,7 @@ def read_vocabulary(sources: Sequence[Source], **options: Unpack[Options]) -> Sk
     triples = Triples()
     for source in sources:
         if not isinstance(source, str | os.PathLike):
-            read_rdf("The rdflib graph", _serialised(source), triples)
-            triples.prefixes |= {prefix: str(iri) for prefix, iri in source.namespaces()}
+            read_graph(source, triples)
             continue
         path, own_lang = file_and_language(source)
         content = utf8_content(path, encoding)
@@ -100,25 +99,6 @@ def _tag_labels(triples: Triples, known: dict[str, int], lang: str) -> None:
     for predicate, start in known.items():
         pairs = triples.pairs.get(predicate, [])
         pairs[start:] = [(s, f"{o}@{lang}" if o.endswith('"') else o) for s, o in pairs[start:]]
-
-
-def _serialised(graph: rdflib.Graph) -> bytes:
-    import rdflib
-
-    if not isinstance(graph, rdflib.Graph):
-        raise InputError(f"Cannot load a {type(graph).__name__}. Give a path or an rdflib Graph.")
-
-    def term(node: object) -> str:
-        if isinstance(node, rdflib.Literal):
-            datatype = f"^^<{usable_iri(node.datatype)}>" if node.datatype else ""
-            return rdf.literal(str(node), node.language or "") + datatype
-        if isinstance(node, rdflib.BNode):
-            return f"_:b{node.encode().hex()}"
-        return usable_iri(str(node))
-
-    everything = (None, None, None)
-    found = graph.quads(everything) if isinstance(graph, rdflib.ConjunctiveGraph) else graph
-    return "".join(rdf.line(*map(term, statement[:3])) for statement in found).encode()
 
 
 def _no_concepts(sources: Sequence[Source], triples: Triples) -> InputError:

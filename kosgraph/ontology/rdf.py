@@ -76,6 +76,12 @@ class Triples:
     def add(self, subject: str, predicate: str, value: str) -> None:
         self.pairs[predicate].append((subject, value))
 
+    def extend(self, other: "Triples") -> None:
+        for predicate, pairs in other.pairs.items():
+            self.pairs[predicate] += pairs
+        self.prefixes |= other.prefixes
+        self.repairs += other.repairs
+
     def of(self, predicates: Iterable[str]) -> Iterator[Pair]:
         for predicate in predicates:
             yield from self.pairs.get(predicate, ())

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from kosgraph.records import Record
+from kosgraph.service.cli.audit import audit
 from kosgraph.service.cli.common import (
     confirmed,
     connection,
@@ -56,7 +57,7 @@ def _is_file(argument: str) -> bool:
     return "/" in argument or path.is_file() or not _ENDINGS.isdisjoint(path.suffixes)
 
 
-@click.group()
+@click.group(commands=[audit])
 def vocab() -> None:
     """Load, browse, check, compare and export vocabularies."""
 
