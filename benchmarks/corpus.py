@@ -20,7 +20,8 @@ MERGE (d:Document {corpus: $corpus, id: row.id}) SET d += row
 MERGE (d)-[:IN_CORPUS]->(c)
 """
 MERGE_TERMS = """
-UNWIND $rows AS row MERGE (t:Term {corpus: $corpus, text: row.text, lang: 'en'}) SET t.stem = row.stem
+UNWIND $rows AS row MERGE (t:Term {corpus: $corpus, text: row.text, lang: 'en'})
+SET t.stem = row.stem
 """
 MERGE_EDGES = """
 UNWIND $rows AS row

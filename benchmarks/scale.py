@@ -1,4 +1,4 @@
-"""Whole commands on 1.2 million generated documents and 300,000 concepts, and on a tenth of that."""
+"""Whole commands on 1.2 million generated documents and 300,000 concepts, and on a tenth."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Kill the loader or Neo4j in mid-work: nothing acknowledged is lost, and a second run converges."""
+"""Kill the loader or Neo4j in mid-work: nothing acknowledged is lost, and a rerun converges."""
 
 import json
 import os

@@ -200,7 +200,7 @@ class Graph:
 
 
 def _despite_clashes(attempt: Callable[[], T]) -> T:
-    """Try again after a deadlock, or after another transaction deleted what this one was reading."""
+    """Try again after a deadlock, or after a writer deleted what was being read."""
     for number in range(1, _ATTEMPTS):
         try:
             return attempt()
