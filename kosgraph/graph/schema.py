@@ -27,7 +27,7 @@ PROPERTIES = """
     vocab uri notation deprecated retired excluded triples reading prefixes
     exactMatch closeMatch broadMatch narrowMatch relatedMatch
     space dimensions key degrees positive negative score rank
-    version model size number keys vectors spans found exemplars axis scored
+    version model size number keys vectors spans found exemplars scored
 """.split()  # noqa: SIM905
 
 _UNIQUE = {

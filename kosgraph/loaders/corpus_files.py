@@ -10,8 +10,9 @@ from kosgraph.errors import InputError, listed
 from kosgraph.graph.documents import Document
 from kosgraph.loaders.fields import Fields, is_uri_list
 from kosgraph.loaders.files import FilePath, lines, plain_name, read_text
-from kosgraph.loaders.tables import Table, column_name, find_table, first_cells
+from kosgraph.loaders.tables import Table, find_table, first_cells
 from kosgraph.progress import log
+from kosgraph.text.words import column_name
 
 Source: TypeAlias = Document | Mapping[str, Any] | str
 # Where a record stands, for messages, and the record.

@@ -10,8 +10,8 @@ from typing import Any
 
 from kosgraph.errors import InputError
 from kosgraph.graph.documents import Document
-from kosgraph.loaders.tables import column_name
 from kosgraph.text.languages import language_tag
+from kosgraph.text.words import column_name
 
 MAX_DOCUMENT_LENGTH = 10_000_000
 MAX_ID_LENGTH = 1000

@@ -51,7 +51,8 @@ class PlainStore(Store):
 
 class OxigraphParser(Parser):
     def parse(self, source: InputSource, sink: Any, **options: Any) -> None:
-        content = source.getByteStream().read().replace(_XSD.encode(), _DISGUISE.encode())
+        stream: Any = source.getByteStream()
+        content = stream.read().replace(_XSD.encode(), _DISGUISE.encode())
         quads = pyoxigraph.parse(
             content, options["syntax"], base_iri=BASE, rename_blank_nodes=True, lenient=True
         )

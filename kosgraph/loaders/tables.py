@@ -9,7 +9,7 @@ from itertools import islice
 
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import MAX_LINE_LENGTH, FilePath, lines
-from kosgraph.text.words import column_name as column_name
+from kosgraph.text.words import column_name
 
 SEPARATORS = ("\t", ",", ";", "|")
 

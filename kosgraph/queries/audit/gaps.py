@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,7 @@ _COMMON_SHARE = 0.15
 _PHRASE_LENGTHS = (2, 3)
 # A phrase has at least this share of the documents of the rarer of its first and last words.
 _BINDING = 0.3
+_DRAWS = 8
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ def _specificity(usage: Usage, sets: Sparse) -> Floats:
     usual = stemmed(usage.scope).measures / max(by_document.nnz, 1)
 
     def divergence(rows: Sparse) -> Floats:
-        parts = [np.empty(0)]
+        parts: list[Any] = [np.empty(0)]
         for _, block in row_blocks(rows, "Weighing words and phrases"):
             counts = (block @ by_document).tocoo()
             share = counts.data / np.bincount(counts.row, counts.data)[counts.row]
@@ -147,12 +149,13 @@ def _specificity(usage: Usage, sets: Sparse) -> Floats:
         return np.concatenate(parts)
 
     documents, generator = by_document.shape[0], np.random.default_rng(0)
-    sizes = np.unique(np.geomspace(1, max(documents, 1), 30).astype(int)).repeat(8)
+    sizes = np.unique(np.geomspace(1, max(documents, 1), 30).astype(int)).repeat(_DRAWS)
     drawn = usage.scope.family.stacked(
         [generator.choice(documents, n, replace=False) for n in sizes]
     )
-    by_chance = divergence(drawn).reshape(-1, 8).mean(axis=1)
-    return divergence(sets) - np.interp(np.log(np.diff(sets.indptr)), np.log(sizes[::8]), by_chance)
+    by_chance = divergence(drawn).reshape(-1, _DRAWS).mean(axis=1)
+    expected = np.interp(np.log(np.diff(sets.indptr)), np.log(sizes[::_DRAWS]), by_chance)
+    return np.asarray(divergence(sets) - expected)
 
 
 def _gap(usage: Usage, text: str, lang: str, documents: Ints) -> Gap:

@@ -13,7 +13,6 @@ from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import document_ids, full_text
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.query_files import read_queries
-from kosgraph.loaders.tables import column_name
 from kosgraph.queries.angles.documents import served_texts
 from kosgraph.queries.angles.spaces import open_space
 from kosgraph.queries.qualities.axes import (
@@ -31,6 +30,7 @@ from kosgraph.queries.qualities.results import Scores
 from kosgraph.queries.qualities.scoring import Scorer
 from kosgraph.records import Block, Record, Results
 from kosgraph.service.api.handle import require_confirmation, several
+from kosgraph.text.words import column_name
 
 _TEXTS_A_STEP = 2000
 

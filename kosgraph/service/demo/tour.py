@@ -9,7 +9,7 @@ from kosgraph.service.demo import NAME, load_demo
 
 _QUESTION = "أسعار الذهب"
 _TEXT = "No rain since spring, and the wheat is dying in the fields"
-_LIST = ("gold", "silver", "copper", "malaria")
+_LIST = ("wheat", "harvest", "drought", "copper")
 _CYPHER = "MATCH (:Concept {vocab: 'demo', name: 'drought'})<-[:ABOUT]-(d) RETURN d.title"
 _NEXT = (
     "kosgraph serve",
@@ -77,8 +77,12 @@ def _steps(kg: Connection) -> Iterator[Step]:
     )
     yield Step(
         "Find the nearest terms",
-        f"kosgraph nearest gold {in_corpus}",
-        (", ".join(f"{one.label} {one.score:.2f}" for one in corpus.nearest("gold", k=5)),),
+        f"kosgraph nearest malaria {in_corpus} --lang en",
+        (
+            ", ".join(
+                f"{one.label} {one.score:.2f}" for one in corpus.nearest("malaria", k=4, lang="en")
+            ),
+        ),
     )
     group = corpus.cohesion(_LIST)
     yield Step(
