@@ -1,5 +1,6 @@
 """The service under generated requests, many clients, and a Neo4j that goes away."""
 
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -51,12 +52,11 @@ def test_schemathesis_finds_no_server_error(second_home, tmp_path, monkeypatch):
     (tmp_path / "schemathesis.toml").write_text(SCHEMATHESIS)
     checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
     with served(tmp_path / "log", KOSGRAPH_TOKEN=TOKEN) as url:
-        command = f"run {url}/openapi.json --phases examples,fuzzing -n 20 --seed 1 -c {checks}"
-        header = "-H", f"Authorization: Bearer {TOKEN}"
-        report = run(
-            sys.executable, "-m", "schemathesis.cli", *command.split(), *header, cwd=tmp_path
-        )
-    assert "passed" in report
+        options = f"--phases examples,fuzzing -n 20 --seed 1 -c {checks}".split()
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", *options]
+        command += ["-H", f"Authorization: Bearer {TOKEN}"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-8000:]
     assert "Traceback" not in (tmp_path / "log").read_text()
 
 
