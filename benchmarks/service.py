@@ -16,7 +16,8 @@ from kosgraph.arrays import batches
 
 _NAME = "archaeology-served"
 _FORM, _JSON = "application/x-www-form-urlencoded", "application/json"
-_WARM_UP, _TITLES, _BATCH = 500, 500, 32
+# A service runs for long, so Java's compiler is given time to do its work on Neo4j.
+_WARM_UP, _TITLES, _BATCH = 3000, 500, 32
 
 
 def rows(bench: Bench) -> Iterator[Row]:

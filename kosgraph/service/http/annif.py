@@ -3,8 +3,8 @@
 from importlib.metadata import version
 from typing import Annotated
 
-from fastapi import Depends, Form, HTTPException, Query, Request
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import Depends, HTTPException, Query, Request
+from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from kosgraph.errors import InputError, listed
@@ -16,8 +16,19 @@ from kosgraph.service.http.annif_projects import (
     all_vocabularies,
     describe_vocabulary,
     find_project,
+    project_names,
 )
-from kosgraph.service.http.limits import Batch, K, Language, Phrase, Several, Share, Text
+from kosgraph.service.http.limits import (
+    MAX_BODY_BYTES,
+    Batch,
+    K,
+    Language,
+    Phrase,
+    Several,
+    Share,
+    Text,
+)
+from kosgraph.service.http.problems import as_bad_request
 from kosgraph.service.http.routing import WRITE, Kg, Router
 from kosgraph.text.languages import detect_all, language_of
 
@@ -34,9 +45,7 @@ class Cutoff(BaseModel):
 
 
 class SuggestForm(Cutoff):
-    model_config = ConfigDict(json_schema_extra={"required": ["text"]})
-
-    text: Text = ""
+    text: Text
 
 
 class AnnifDocument(BaseModel):
@@ -82,12 +91,16 @@ class Detected(TypedDict):
     score: float
 
 
-async def _require_text(request: Request) -> None:
-    """FastAPI takes an empty field for a missing one, and Annif does not."""
+async def _form(request: Request) -> SuggestForm:
+    """Read here, because FastAPI takes an empty text for a missing one, and Annif does not."""
     if "json" in request.headers.get("content-type", ""):
         raise HTTPException(415, "Send the text as a form, or use suggest-batch for JSON.")
-    if "text" not in await request.form():
-        raise InputError("The form needs the field `text`.")
+    fields = await request.form(max_files=0, max_part_size=MAX_BODY_BYTES)
+    with as_bad_request("form"):
+        return SuggestForm.model_validate(dict(fields))
+
+
+_FORM = {"application/x-www-form-urlencoded": {"schema": SuggestForm.model_json_schema()}}
 
 
 @router.answer("GET", "/")
@@ -114,9 +127,9 @@ def annif_project(kg: Kg, project_id: str) -> ProjectInfo:
     return find_project(kg.graph, project_id).describe()
 
 
-@router.answer("POST", "/projects/{project_id}/suggest", Depends(_require_text))
+@router.answer("POST", "/projects/{project_id}/suggest", body=_FORM)
 def annif_suggest(
-    kg: Kg, project_id: str, asked: Annotated[SuggestForm, Form()]
+    kg: Kg, project_id: str, asked: Annotated[SuggestForm, Depends(_form)]
 ) -> AnnifSuggestions:
     """Suggest subjects for a text."""
     return {"results": _suggest(kg, project_id, [asked.text], asked)[0]}
@@ -159,13 +172,12 @@ def annif_detect_language(asked: Detecting) -> dict[str, list[Detected]]:
 def _suggest(
     kg: Connection, project_id: str, texts: list[str], cutoff: Cutoff
 ) -> list[list[AnnifSuggestion]]:
-    vocabulary, corpus, language = find_project(kg.graph, project_id)
-    if cutoff.language and language_of(cutoff.language) not in [*vocabulary.languages, language]:
-        raise InputError(
-            f"{vocabulary.name} has no labels in {cutoff.language!r}, "
-            f"only in {listed(vocabulary.languages, 10)}."
-        )
-    batch = kg.suggester(vocabulary.name, corpus).suggest_many(
+    vocab, corpus, language = project_names(kg.graph, project_id)
+    if cutoff.language and (wanted := language_of(cutoff.language)) != language:
+        offered = find_project(kg.graph, project_id).vocabulary.languages
+        if wanted not in offered:
+            raise InputError(f"{vocab} has no labels in {wanted!r}, only in {listed(offered, 10)}.")
+    batch = kg.suggester(vocab, corpus).suggest_many(
         texts,
         lang=language,
         k=cutoff.limit,

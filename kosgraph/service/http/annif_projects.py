@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from typing_extensions import TypedDict
@@ -97,6 +98,13 @@ def find_project(graph: Graph, project_id: str) -> Project:
         ):
             return Project(vocabulary, corpus or None, language)
     raise NotFoundError(f"There is no project {project_id!r}. /v1/projects lists them.")
+
+
+@lru_cache(maxsize=256)
+def project_names(graph: Graph, project_id: str) -> tuple[str, str | None, str]:
+    """What an id stands for never changes, so this spares each suggestion a second probe."""
+    vocabulary, corpus, language = find_project(graph, project_id)
+    return vocabulary.name, corpus, language
 
 
 def _labelled(vocabulary: Thesaurus) -> list[str]:

@@ -1,13 +1,14 @@
 """Every failure as a problem document (RFC 9457)."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 
 from kosgraph.errors import DatabaseError, KosgraphError, NotFoundError, listed
@@ -51,6 +52,16 @@ def problem_of(error: Exception) -> Response:
         case KosgraphError():
             return problem(404 if isinstance(error, NotFoundError) else 400, str(error))
     return problem(500, "The service failed. Its log has the cause.")
+
+
+@contextmanager
+def as_bad_request(part: str) -> Iterator[None]:
+    """For a part of a request that an endpoint validates itself."""
+    try:
+        yield
+    except ValidationError as error:
+        faults = [{**one, "loc": (part, *one["loc"])} for one in error.errors()]
+        raise RequestValidationError(faults) from None
 
 
 async def _handle(_: Request, error: Exception) -> Response:

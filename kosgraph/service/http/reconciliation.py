@@ -5,14 +5,14 @@ from typing import Annotated, Any, NotRequired
 from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Form, HTTPException, Query, Request
-from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter
 from typing_extensions import TypedDict
 
 from kosgraph.ontology.views import ConceptDetails, Found
 from kosgraph.service.api.vocabulary import Vocabulary
 from kosgraph.service.http.limits import MAX_K, MAX_LIST, Few, Language, Phrase, QueryText
+from kosgraph.service.http.problems import as_bad_request
 from kosgraph.service.http.routing import Kg, Router
 
 BATCH_SIZE = MAX_LIST
@@ -101,11 +101,8 @@ def reconcile(
     lang: Shown = None,
 ) -> Candidates:
     """Match texts against labels of every language, notations and URIs."""
-    try:
+    with as_bad_request("queries"):
         cells = _CELLS.validate_json(queries)
-    except ValidationError as error:
-        faults = [{**one, "loc": ("queries", *one["loc"])} for one in error.errors()]
-        raise RequestValidationError(faults) from None
     if len(cells) > BATCH_SIZE:
         raise HTTPException(413, f"A batch may have {BATCH_SIZE} queries. Send it in parts.")
     return _candidates(kg.vocabulary(vocab), cells, lang)

@@ -42,8 +42,13 @@ WRITE = Depends(_as_writer)
 
 
 class Router(APIRouter):
-    def answer(self, method: str, path: str, *dependencies: Any) -> Callable[[F], F]:
-        """Route to a function. Its return type is the response's schema; None means 204."""
+    def answer(
+        self, method: str, path: str, *dependencies: Any, body: dict[str, Any] | None = None
+    ) -> Callable[[F], F]:
+        """Route to a function. Its return type is the response's schema; None means 204.
+
+        `body` is OpenAPI's content for a body that FastAPI does not read.
+        """
 
         def register(endpoint: F) -> F:
             signature = inspect.signature(endpoint)
@@ -70,6 +75,7 @@ class Router(APIRouter):
                 status_code=204 if returned is None else 200,
                 response_model=json_type(returned),
                 responses={200: {"content": {_CSV: {}}}} if has_csv else None,
+                openapi_extra=body and {"requestBody": {"required": True, "content": body}},
             )
             return endpoint
 
