@@ -51,7 +51,9 @@ def test_an_installed_copy_runs_the_demo(source, second_home, tmp_path):
     def run(*arguments):
         environment = {**os.environ, "KOSGRAPH_HOME": str(second_home)}
         command = [programs / "kosgraph", *arguments]
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
 
     assert json.loads(run("demo", "--json").stdout)["documents"] == 59
     without_the_extra = run("space", "load", "model", "--model", "any")

@@ -152,7 +152,7 @@ def test_nearest_of_and_among_concepts(mint, cli):
 def test_profiles_find_words_that_never_meet(kg, name):
     pets = kg.corpus(name)
     texts = ["cats purr", "the cat eats fish", "the dog eats fish", "dogs bark", "ships sail far"]
-    pets.add(texts, lang="en")
+    pets.add([*texts, *map(str, range(20))], lang="en")
     similar = pets.matrix(["cat", "dog", "ships", "cats"], by="profile").values
     assert pets.measure("cat", "dog").shared == 0
     assert similar[0, 1] > similar[0, 2] == 0

@@ -78,9 +78,9 @@ def _loaded(model: str) -> Any:
         from transformers.utils.logging import disable_progress_bar
     except ImportError:
         raise InputError(
-            f"The model {model} needs kosgraph's `models` extra: pip install 'kosgraph[models]'."
+            f"The model {model} needs an extra. In kosgraph's clone: pip install '.[models]'"
         ) from None
-    disable_progress_bar()  # type: ignore[no-untyped-call]
+    disable_progress_bar()
     safely = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
     # A model that is already here needs no network.
     with suppress(Exception):

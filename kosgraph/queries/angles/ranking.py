@@ -27,12 +27,11 @@ def angle_rankers(
         if isinstance(own, ModelSpace):
             rankers.append(ModelRanker(graph, catalog, snapshot, lang, own, own))
             continue
-        for name in [own.name] if own.serves(lang) else _speaking(catalog, snapshot.corpus, lang):
-            asked = open_space(graph, catalog, name)
-            ranker = WordRanker(graph, catalog, snapshot, lang, asked, own)
-            if ranker.can_serve():
-                rankers.append(ranker)
-                break
+        names = [own.name] if own.serves(lang) else _speaking(catalog, snapshot.corpus, lang)
+        asked = (open_space(graph, catalog, name) for name in names)
+        able = (WordRanker(graph, catalog, snapshot, lang, one, own) for one in asked)
+        found = [ranker for ranker in able if ranker.can_serve()]
+        rankers += [max(found, key=WordRanker.shared_concepts)] if len(found) > 1 else found
     return rankers
 
 
@@ -52,7 +51,7 @@ def _spaces_of(catalog: Catalog, corpus: str) -> list[Entry]:
 
 
 def _speaking(catalog: Catalog, corpus: str, lang: str) -> list[str]:
-    """The word spaces of a language: the corpus's own first, and then the largest."""
+    """The word spaces of a language: for a tie, the corpus's own first, then the largest."""
     own = catalog.get("Corpus", corpus).indexed_by("Space")
     found = [entry for entry in catalog.all("Space") if language_of_space(entry) == primary(lang)]
     found.sort(key=lambda entry: (entry.name not in own, -entry.properties["size"]))

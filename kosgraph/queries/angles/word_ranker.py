@@ -40,6 +40,10 @@ class WordRanker(AngleRanker):
     def can_serve(self) -> bool:
         return self._spaces[0] is self._spaces[1] or bool(self._bridge.documents.size)
 
+    def shared_concepts(self) -> int:
+        """How many concepts have an exemplar in both spaces."""
+        return sum(len(shared(asked, own)[1]) for _, asked, own in self._ground.placed)
+
     def placed(self, queries: Floats) -> Floats:
         """Queries' vectors, in the coordinates that `documents` has."""
         asked, own = self._spaces
@@ -74,9 +78,9 @@ class WordRanker(AngleRanker):
     @cached_property
     def _bridge(self) -> Bridge:
         def build() -> Bridge:
-            pairs = [shared(asked, own)[1:] for _, asked, own in self._ground.placed]
-            if sum(len(asked) for asked, _ in pairs) < _FEWEST_SHARED_CONCEPTS:
+            if self.shared_concepts() < _FEWEST_SHARED_CONCEPTS:
                 return Bridge(np.empty((0, 0)), np.empty((0, 0)))
+            pairs = [shared(asked, own)[1:] for _, asked, own in self._ground.placed]
             return bridge(*map(np.concatenate, zip(*pairs, strict=True)))
 
         key = Key("Corpus", self._snapshot.corpus, f"bridge/{self.space}/{self._spaces[0].name}")

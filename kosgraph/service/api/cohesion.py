@@ -62,8 +62,12 @@ class SimilarityMatrix(CohesionQuestions):
     """Similarities given by hand. It needs no database."""
 
     def __init__(self, words: Sequence[str], values: ArrayLike) -> None:
-        self.words, self.values = list(words), np.asarray(values, np.float64)
+        self.words = list(words)
         self._number = {word.casefold(): at for at, word in enumerate(words)}
+        try:
+            self.values = np.asarray(values, np.float64)
+        except ValueError:  # rows of different lengths
+            self.values = np.empty(0)
         if self.values.shape != (len(self._number),) * 2:
             raise InputError("A similarity matrix needs one row and one column for each word.")
         faults = {

@@ -1,5 +1,6 @@
 """The command line. Each command is one call of the Python API, which it imports only when run."""
 
+import gc
 import io
 import logging
 import sys
@@ -78,6 +79,8 @@ def kosgraph() -> None:
 
 
 def main() -> None:
+    # Imports are most of a short command, and leave next to no garbage to look for.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -75,14 +75,11 @@ def _steps(kg: Connection) -> Iterator[Step]:
             f"semantic index {both.index_a:.2f}, q {both.q}",
         ),
     )
+    nearest = corpus.nearest("malaria", k=4, lang="en")
     yield Step(
         "Find the nearest terms",
         f"kosgraph nearest malaria {in_corpus} --lang en",
-        (
-            ", ".join(
-                f"{one.label} {one.score:.2f}" for one in corpus.nearest("malaria", k=4, lang="en")
-            ),
-        ),
+        (", ".join(f"{one.label} {one.score:.2f}" for one in nearest),),
     )
     group = corpus.cohesion(_LIST)
     yield Step(
