@@ -308,3 +308,8 @@ def test_evaluation_names_bad_input(news, queries, tmp_path):
     (tmp_path / "qrels").write_text("q1 0 gold 1\nq2 gold\n")
     with pytest.raises(InputError, match="line 2"):
         news.evaluate_search(queries, tmp_path / "qrels")
+
+
+@pytest.mark.parametrize("nonsense", ["zzzzzz", "qqxqqx", "jjjjjjjjjjjj"])
+def test_nonsense_finds_nothing(demo, nonsense):
+    assert demo.corpus("demo").search(nonsense, by="words").total == 0

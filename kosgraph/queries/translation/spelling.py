@@ -80,7 +80,11 @@ class Spelling:
         likelihood = np.zeros(len(i))
         for chosen, lattice in _lattices(sources, targets, i, j):
             likelihood[chosen] = lattice.likelihood(self.emissions)
-        return likelihood / self._chance(sources)[i]
+        # Nonsense is so unlike the language that any spelling would seem likelier than chance.
+        random_letters = float(_SIZE) ** -np.minimum(
+            [len(word) + 1 for word in sources], MAX_LETTERS
+        )
+        return likelihood / np.maximum(self._chance(sources), random_letters)[i]
 
     def respelt(self, targets: Sequence[str]) -> list[str]:
         """Each target word as the source language would most likely write it, letter by letter."""
