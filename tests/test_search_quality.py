@@ -1,9 +1,11 @@
 """The figures of docs/search.md, on XQuAD's questions. Each floor is a little below its figure."""
 
+import ir_measures
 import pytest
 
 pytestmark = pytest.mark.slow
 
+NDCG = ir_measures.nDCG @ 10
 VOCABULARIES = {
     "quality-unesco": "unesco-2024.nt.gz",
     "quality-stw": "stw-9.06.ttl.gz",
@@ -15,14 +17,21 @@ VOCABULARIES = {
 def ndcg(kg, data):
     for name, file in VOCABULARIES.items():
         kg.vocabulary(name).load(data / "vocabularies" / file)
+    judged = list(ir_measures.read_trec_qrels(str(data / "xquad/qrels.txt")))
+    second_half = [one for one in judged if int(one.doc_id[1:]) >= 120]
 
     def measure(questions, paragraphs, variant="", more=(), by=None, **options):
         corpus = kg.corpus(f"quality-{paragraphs}{variant}")
         if not corpus.exists():
             files = data / f"xquad/corpus.{paragraphs}.jsonl", *more
             corpus.load(*files, lang=paragraphs, vocab=list(VOCABULARIES), **options)
-        files = data / f"xquad/queries.{questions}.jsonl", data / "xquad/qrels.txt"
-        return corpus.evaluate_search(*files, lang=questions, by=by, measure="nDCG@10")[0].score
+        run = corpus.search_batch(data / f"xquad/queries.{questions}.jsonl", lang=questions, by=by)
+        ranked = {one.id: {hit.id: hit.score for hit in one} for one in run}
+        whole, held_out = (
+            ir_measures.calc_aggregate([NDCG], some, ranked)[NDCG] for some in (judged, second_half)
+        )
+        print(f"{questions} on {corpus.name}, by {by or 'all'}: {whole:.4f} ({held_out:.4f})")
+        return whole
 
     return measure
 
@@ -38,6 +47,7 @@ def ndcg(kg, data):
         ("en", "ar", 0.76),
         ("en", "de", 0.86),
         ("en", "zh", 0.62),
+        ("de", "ar", 0.62),
     ],
 )
 def test_with_no_model(ndcg, questions, paragraphs, floor):
@@ -63,4 +73,5 @@ def test_with_the_model(kg, ndcg):
     pytest.importorskip("sentence_transformers")
     model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     kg.space("quality-model").load_model(model)
-    assert ndcg("ar", "en", "-model", space="quality-model") >= 0.89
+    for lang, floor in {"ar": 0.89, "es": 0.96, "de": 0.95, "zh": 0.89, "en": 0.98}.items():
+        assert ndcg(lang, "en", "-model", space="quality-model") >= floor
