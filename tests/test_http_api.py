@@ -178,7 +178,10 @@ def test_written_documents_are_in_the_next_search(client, name):
         hits = client.get(f"{corpus}/search", params={"text": text}).json()
         return [hit["id"] for hit in hits["results"]]
 
-    documents = [{"id": "a/1", "text": "gold bars", "year": 1987}, {"id": 2, "text": "wheat"}]
+    documents = [
+        {"id": "a/1", "text": "gold bars", "year": 1987},
+        {"id": 2, "text": "wheat", "metadata": {"a": 1}},
+    ]
     addition = {"documents": documents, "lang": "en", "vocab": ["demo"]}
     assert client.post(f"{corpus}/documents", json=addition, headers=WRITER).json()["added"] == 2
     assert found("الذهب") == ["a/1"]
@@ -188,6 +191,7 @@ def test_written_documents_are_in_the_next_search(client, name):
     assert change.json()["replaced"] == 1
     assert (found("gold"), found("copper")) == ([], ["a/1"])
 
+    assert client.put(f"{corpus}/documents/", json={"text": "tin"}, headers=WRITER).is_client_error
     refused = client.post(f"{corpus}/remove", json={"ids": ["2", "3"]}, headers=WRITER)
     assert (refused.status_code, found("wheat")) == (404, ["2"])
     assert client.delete(f"{corpus}/documents/2", headers=WRITER).json()["removed"] == 1

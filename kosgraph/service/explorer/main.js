@@ -1,7 +1,7 @@
 // Shows the view that the address names. The address holds all of a view's state.
 
 import { hasToken, setToken } from "./api.js";
-import { currentState, go, h } from "./dom.js";
+import { address, currentState, go, h } from "./dom.js";
 import { failure, heading, loading } from "./parts.js";
 import cohesion from "./views/cohesion.js";
 import compare from "./views/compare.js";
@@ -30,11 +30,13 @@ let latest = 0;
 
 async function show() {
   const turn = ++latest;
+  const state = currentState();
   for (const link of document.querySelectorAll("header nav a")) {
     link.ariaCurrent = viewOf(link) === viewOf(location) ? "page" : null;
   }
+  keepChoice(state);
   main.ariaBusy = "true";
-  const content = await VIEWS[viewOf(location)](currentState()).catch((error) =>
+  const content = await VIEWS[viewOf(location)](state).catch((error) =>
     error.status === 401 ? signIn() : [failure(error)],
   );
   if (turn !== latest) return;
@@ -45,6 +47,15 @@ async function show() {
   const focus = id ? document.getElementById(id) : main.querySelector("[autofocus]");
   (focus ?? main).focus({ preventScroll: true });
   if (!id) scrollTo(0, 0);
+}
+
+/** A corpus or vocabulary chosen in one view stays chosen in the others that start from one. */
+function keepChoice(state) {
+  const name = document.querySelector("header [aria-current]")?.dataset.keeps;
+  if (!state[name]) return;
+  for (const link of document.querySelectorAll(`header [data-keeps=${name}]`)) {
+    link.href = address(viewOf(link), { [name]: state[name] });
+  }
 }
 
 function signIn() {

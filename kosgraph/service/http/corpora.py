@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import Query
+from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from kosgraph.graph.documents import Document
@@ -47,6 +47,7 @@ class Content(BaseModel):
     lang: Language | None = None
     subjects: Annotated[Several[Phrase], Field(description="Concepts' URIs or labels.")] = []
     meta: dict[Phrase, Metadata] = {}
+    metadata: dict[Phrase, Metadata] = {}
 
 
 class NewDocument(Content):
@@ -154,7 +155,9 @@ def add_documents(kg: Kg, corpus: str, given: Addition) -> CorpusChange:
 
 
 @router.answer("PUT", "/{corpus}/documents/{id:path}", WRITE)
-def put_document(kg: Kg, corpus: str, id: str, given: Content) -> CorpusChange:
+def put_document(
+    kg: Kg, corpus: str, id: Annotated[str, Path(pattern=r"\S")], given: Content
+) -> CorpusChange:
     """Add or replace one document. Needs the token."""
     return kg.corpus(corpus).add([given.model_dump() | {"id": id}])
 

@@ -34,7 +34,8 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Number = Annotated[float, Field(ge=-1e100, le=1e100)]
 Several = Annotated[list[T], Field(max_length=MAX_LIST)]
 Batch = Annotated[list[T], Field(min_length=1, max_length=MAX_BATCH)]
-ById = Annotated[dict[Phrase, T], Field(min_length=1, max_length=MAX_BATCH)]
+# A mapping's length is checked last, so a huge bad one would otherwise list every fault.
+ById = Annotated[dict[Phrase, T], Field(min_length=1, max_length=MAX_BATCH, fail_fast=True)]
 
 
 def _by_field(conditions: list[str]) -> dict[str, list[str]]:

@@ -74,6 +74,7 @@ HANDLERS: dict[Any, Any] = dict.fromkeys(
 
 
 def _fault(error: Mapping[str, Any]) -> str:
-    part, *path = error["loc"]
+    # A step such as `list[str]` names the branch of a union that was tried.
+    part, *path = (step for step in error["loc"] if "[" not in str(step))
     place = part if error["type"] == "json_invalid" or not path else ".".join(map(str, path))
     return f"{place[:100]}: {error['msg']}"

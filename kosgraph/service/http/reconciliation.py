@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Form, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, ConfigDict, FailFast, TypeAdapter
 from typing_extensions import TypedDict
 
 from kosgraph.ontology.views import ConceptDetails, Found
@@ -31,6 +31,8 @@ Shown = Annotated[Language | None, Query(description="The language of the names 
 class Cell(BaseModel):
     """One query. Every entity is a concept, so its `type` and `properties` decide nothing."""
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     query: QueryText = ""
     limit: Few | None = None
 
@@ -50,7 +52,7 @@ class Candidate(Entity):
 
 Candidates = dict[str, dict[str, list[Candidate]]]
 
-_CELLS = TypeAdapter(dict[str, Cell])
+_CELLS = TypeAdapter[dict[str, Cell]](Annotated[dict[str, Cell], FailFast()])
 
 
 async def _base_url(request: Request) -> str:

@@ -85,7 +85,7 @@ class Projecting(WeighedAtoms):
 
 
 class Extending(WeighedAtoms):
-    values: dict[Phrase, Number] = Field(max_length=MAX_LIST)
+    values: dict[Phrase, Number] = Field(max_length=MAX_LIST, fail_fast=True)
     terms: Several[SetText] = Field([])
 
 

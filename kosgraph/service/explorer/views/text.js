@@ -167,11 +167,16 @@ async function axes({ text, space }) {
     );
   const reach = (axis) => Math.max(...[axis.score, ...Object.values(axis.poles)].map(Math.abs));
   const pole = (axis, side) => h("small", own(axis[side].find((word) => word in axis.poles) ?? ""));
-  return parts.table(rows, {
+  const table = parts.table(rows, {
     Axis: (axis) => own(axis.name),
     "#From": (axis) => pole(axis, "negative"),
     "": (axis) => track(0.5 + axis.score / reach(axis) / 2),
     To: (axis) => pole(axis, "positive"),
     "#Score": (axis) => fixed(axis.score),
   });
+  const unplaced = results.filter((_, at) => tried[at].reason).map(({ name }) => own(name));
+  return [
+    table,
+    unplaced.length > 0 && parts.quiet(`Cannot be placed in ${space}: `, joined(unplaced)),
+  ];
 }
