@@ -79,7 +79,7 @@ def yso(bench: Bench) -> Iterator[Row]:
 def batch_row(suggester, titles: list[str], lang: str, size: str) -> Row:
     def suggest_all() -> None:
         for some in batches(titles[:3200], 32):
-            suggester.suggest_many(some, lang=lang, evidence=False)
+            suggester.suggest_batch(some, lang=lang, evidence=False)
 
     taken = seconds(suggest_all)
     work = f"Suggest for 3,200 titles in batches of 32, {size}"

@@ -51,7 +51,7 @@ def test_a_worker_dies_half_way(cluster, second_home, plain_graph, tmp_path, mon
         return kg.corpus("texts").search_batch(queries, lang="en", evidence=False)
 
     def suggested(kg):
-        return kg.suggester("demo", "texts").suggest_many(queries, lang="en", evidence=False)
+        return kg.suggester("demo", "texts").suggest_batch(queries, lang="en", evidence=False)
 
     with kosgraph.connect(home=second_home) as local:
         load_demo(local)

@@ -112,7 +112,7 @@ POSTS = {
     f"{VOCABULARY}/suggest": ({"text": TEXT}, of_suggester("suggest")),
     f"{VOCABULARY}/suggest-batch": (
         {"texts": {"a": TEXT, "b": "الذهب"}, "evidence": True},
-        of_suggester("suggest_many"),
+        of_suggester("suggest_batch"),
     ),
     f"{VOCABULARY}/eval/subjects": ({"test": LABELLED}, of_suggester("evaluate")),
     f"{SPACE}/angles": ({"text": TEXT, "vocab": "demo"}, of_space("angles")),

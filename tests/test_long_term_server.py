@@ -54,7 +54,7 @@ def class_path():
         (folder / "pom.xml").write_text(POM)
         options = ["-DincludeScope=runtime", "-DoutputDirectory=.", "-Dmdep.prependGroupId=true"]
         subprocess.run(
-            ["mvn", "-Bq", "dependency:copy-dependencies", *options], cwd=folder, check=True
+            ["mvn", "-B", "-q", "dependency:copy-dependencies", *options], cwd=folder, check=True
         )
         (folder / "complete").touch()
     return str(folder / "*")

@@ -140,7 +140,7 @@ def test_a_corpus_may_mix_languages(kg, vocab, name):
     mixed = taught(kg, vocab, name)
     german = [record("g1", "Barren im Tresor", "gold"), record("g2", "Schwere Barren", "gold")]
     kg.corpus(name).add(german, lang="de")
-    found = mixed.suggest_many(["Barren", "the smelter", "Tresore"])
+    found = mixed.suggest_batch(["Barren", "the smelter", "Tresore"])
     assert [(one.lang, keys(one)[0]) for one in found[:2]] == [("de", "gold"), ("en", "copper")]
     assert keys(mixed.suggest("Tresore", lang="de"))[0] == "gold"
 
@@ -173,8 +173,8 @@ def test_branches_are_filtered_before_ranking(suggester):
 def test_a_threshold_or_an_empty_text_cuts_the_list(suggester):
     found = suggester.suggest("bullion")
     assert suggester.suggest("bullion", threshold=found[1].score).results == found[:2]
-    assert [len(one) for one in suggester.suggest_many(["", "gold", " ?! "])] == [0, 10, 0]
-    assert len(suggester.suggest("")) == len(suggester.suggest_many([])) == 0
+    assert [len(one) for one in suggester.suggest_batch(["", "gold", " ?! "])] == [0, 10, 0]
+    assert len(suggester.suggest("")) == len(suggester.suggest_batch([])) == 0
 
 
 def test_a_long_text_counts_where_and_how_often_a_label_occurs(kg, vocab):
@@ -189,22 +189,22 @@ def test_batches_and_threads_agree_with_single_calls(suggester):
     texts = [text for text, _ in DOCUMENTS.values()] + ["Weizen und Kupfer"]
     with ThreadPoolExecutor(4) as pool:
         singles = [one.results for one in pool.map(suggester.suggest, texts)]
-    assert [one.results for one in suggester.suggest_many(texts * 25)] == singles * 25
+    assert [one.results for one in suggester.suggest_batch(texts * 25)] == singles * 25
 
 
 def test_writes_show_at_once_and_the_cache_changes_nothing(kg, home, vocab, name):
     own, corpus = taught(kg, vocab, name), kg.corpus(name)
     texts = ["sourdough rises", "Weizen und Sauerteig"]
-    before = own.suggest_many(texts)
+    before = own.suggest_batch(texts)
     corpus.add([record(f"n{n}", f"Sourdough, part {n}", "harvest") for n in range(3)], lang="en")
-    after = own.suggest_many(texts)
+    after = own.suggest_batch(texts)
     assert keys(after[0])[0] == "harvest" != keys(before[0])[0]
     shutil.rmtree(home / "cache")
     for _ in "built anew", "read from the disk":
         with kosgraph.connect() as other:
-            assert other.suggester(vocab, name).suggest_many(texts) == after
+            assert other.suggester(vocab, name).suggest_batch(texts) == after
     corpus.remove(["n0", "n1", "n2"])
-    assert own.suggest_many(texts) == before
+    assert own.suggest_batch(texts) == before
 
 
 def test_edits_by_hand_show_at_once(kg, vocab, name):

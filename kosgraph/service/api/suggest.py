@@ -51,7 +51,7 @@ class Suggester:
         `lang` is the text's language, which is otherwise detected, and `label_lang` that of the
         labels shown. `under` keeps to branches of the vocabulary and `exclude` leaves some out.
         """
-        found: Suggestions = self.suggest_many(
+        found: Suggestions = self.suggest_batch(
             [read_text(text, encoding) if isinstance(text, PathLike) else text],
             lang=lang,
             k=k,
@@ -63,7 +63,7 @@ class Suggester:
         )[0]
         return found
 
-    def suggest_many(
+    def suggest_batch(
         self,
         texts: Iterable[Source] | Mapping[str, str] | FilePath,
         *,

@@ -64,7 +64,7 @@ def suggest(
     if queries is None:
         return saved(suggester.suggest(Path(file) if file else text or "", **options), csv)
     options["evidence"] &= not trec
-    batch = suggester.suggest_many(queries, **options)
+    batch = suggester.suggest_batch(queries, **options)
     saved(batch, csv)
     if not trec:
         return batch

@@ -177,7 +177,7 @@ def _suggest(
         offered = find_project(kg.graph, project_id).vocabulary.languages
         if wanted not in offered:
             raise InputError(f"{vocab} has no labels in {wanted!r}, only in {listed(offered, 10)}.")
-    batch = kg.suggester(vocab, corpus).suggest_many(
+    batch = kg.suggester(vocab, corpus).suggest_batch(
         texts,
         lang=language,
         k=cutoff.limit,

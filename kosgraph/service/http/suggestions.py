@@ -62,7 +62,7 @@ def suggest(kg: Kg, vocab: str, asked: OneText) -> Suggestions:
 def suggest_batch(kg: Kg, vocab: str, asked: ManyTexts) -> SuggestionBatch:
     """Suggest subjects for many texts: a list, or texts by id."""
     check_results(len(asked.texts), asked.k, asked.evidence)
-    return kg.suggester(vocab, asked.corpus).suggest_many(**asked.model_dump(exclude={"corpus"}))
+    return kg.suggester(vocab, asked.corpus).suggest_batch(**asked.model_dump(exclude={"corpus"}))
 
 
 @router.answer("POST", "/eval/subjects", REPORT)
