@@ -31,7 +31,9 @@ def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         for variable in list(os.environ):
-            if variable.startswith(("KOSGRAPH_NEO4J_", "KOSGRAPH_DASK_", "KOSGRAPH_TOKEN", "KOSGRAPH_READ_")):
+            if variable.startswith(
+                ("KOSGRAPH_NEO4J_", "KOSGRAPH_DASK_", "KOSGRAPH_TOKEN", "KOSGRAPH_READ_")
+            ):
                 patch.delenv(variable)
         for variable, value in list(os.environ.items()):
             if variable.startswith("KOSGRAPH_TEST_NEO4J_"):

@@ -126,6 +126,10 @@ POSTS = {
         lambda kg, _: kg.weighted_sets(WORDS, space="demo-en"),
     ),
     "/api/scores": ({"axes": ["served"], "texts": [TEXT]}, of_axes("score")),
+    "/api/axes/served/eval": (
+        {"test": [{"text": "gold", "label": "positive"}, {"text": "wheat", "label": "negative"}]},
+        lambda kg, asked: kg.axes.evaluate("served", **asked),
+    ),
     "/api/corpus-scores": ({"axes": ["served"], "corpus": "demo"}, of_axes("score_corpus")),
 }
 

@@ -11,6 +11,7 @@ from kosgraph.graph.axes import delete_axis, score_property, write_axis, write_s
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import document_ids, full_text
+from kosgraph.loaders.corpus_files import Source
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.query_files import read_queries
 from kosgraph.queries.angles.documents import served_texts
@@ -164,7 +165,7 @@ class Axes:
     def evaluate(
         self,
         name: str,
-        file: FilePath,
+        test: FilePath | Iterable[Source],
         *,
         space: str | None = None,
         label: str = "label",
@@ -172,8 +173,8 @@ class Axes:
         negative: str = "negative",
         encoding: str | None = None,
     ) -> AxisEvaluation:
-        """Compare scores above 0 with a file's `label` field, as accuracy and macro-F1."""
-        found = read_queries(file, encoding)
+        """Compare scores above 0 with the test texts' `label` field, as accuracy and macro-F1."""
+        found = read_queries(test, encoding)
         field, sides = column_name(label), {positive.casefold(): True, negative.casefold(): False}
         labels = {
             id_: str(one.meta.get(field, "")).strip().casefold() for id_, one in found.items()
@@ -182,7 +183,7 @@ class Axes:
         if not truth:
             seen = listed(sorted(set(filter(None, labels.values())))) or "none"
             raise InputError(
-                f"No text in {file} has the {label} {positive} or {negative}; it has {seen}. "
+                f"No test text has the {label} {positive} or {negative}; they have {seen}. "
                 "Name the field with --label, and its values with --positive and --negative."
             )
         texts = {id_: full_text(found[id_].title, found[id_].text) for id_ in truth}

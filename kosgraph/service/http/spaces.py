@@ -1,6 +1,6 @@
 """Vector spaces: angles to concepts, and axes."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import Query
 from pydantic import Field
@@ -9,6 +9,7 @@ from kosgraph.queries.angles.comparison import Comparison
 from kosgraph.queries.angles.coordinates import AngleMatrix, Angles
 from kosgraph.queries.angles.exemplar_list import ExemplarList
 from kosgraph.queries.qualities.axes import AxisDetails, AxisSummary
+from kosgraph.queries.qualities.evaluation import AxisEvaluation
 from kosgraph.queries.qualities.results import Scores
 from kosgraph.queries.sets.vectors import DISTANCES, WeightedSets
 from kosgraph.records import Results
@@ -78,6 +79,16 @@ class OnAxes(Question):
 class TextScores(OnAxes):
     texts: Batch[Text] | ById[Text]
     words: bool | None = Field(None, description="Add each word's part. A single text has it.")
+
+
+class LabelledText(Question):
+    text: Text
+    label: Literal["positive", "negative"]
+
+
+class AxisTrial(Question):
+    test: Batch[LabelledText]
+    space: Phrase | None = None
 
 
 class CorpusScores(OnAxes):
@@ -152,3 +163,9 @@ def score_corpus(kg: Kg, asked: CorpusScores) -> Scores:
     """Score every document of a corpus on axes."""
     check_listable(kg.corpus(asked.corpus))
     return kg.axes.score_corpus(**asked.model_dump())
+
+
+@router.answer("POST", "/axes/{axis}/eval", REPORT)
+def evaluate_axis(kg: Kg, axis: str, asked: AxisTrial) -> AxisEvaluation:
+    """Judge an axis on texts whose side is known."""
+    return kg.axes.evaluate(axis, **asked.model_dump())
