@@ -1,8 +1,6 @@
 """Whole commands on 1.2 million generated documents and 300,000 concepts, and on a tenth."""
 
 import json
-import os
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -10,11 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Bench, Row, seconds
+from benchmarks.harness import Bench, Row, run, seconds
 
 DOCUMENTS, CONCEPTS, WORDS = 1_200_000, 300_000, 500_000
 WORDS_A_DOCUMENT = 13
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aiou"]
+# A child starts from its parent's peak, so a small process stands in between.
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def word(rank: int) -> str:
@@ -52,13 +56,19 @@ def write_vocabulary(path: Path, words: list[str], concepts: int, version: int) 
 def command(line: str, folder: Path) -> tuple[float, str]:
     """A whole command's seconds and peak memory."""
     start = time.perf_counter()
-    arguments = [sys.executable, "-m", "kosgraph", *line.split()]
-    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"kosgraph {line} failed")
-    megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-    return time.perf_counter() - start, f"{megabytes:,} MB"
+    peak = int(
+        run(
+            sys.executable,
+            "-c",
+            PEAK_MEMORY,
+            sys.executable,
+            "-m",
+            "kosgraph",
+            *line.split(),
+            cwd=folder,
+        )
+    )
+    return time.perf_counter() - start, f"{peak >> (20 if sys.platform == 'darwin' else 10):,} MB"
 
 
 def life_cycle(bench: Bench, divisor: int) -> Iterator[tuple[str, tuple[float, str]]]:

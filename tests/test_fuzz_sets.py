@@ -32,6 +32,7 @@ def test_the_set_syntax(tmp_path):
     for number, seed in enumerate(seeds):
         (tmp_path / str(number)).write_text(seed)
     options = ["-seed=1", "-runs=150000", "-max_len=400", "-timeout=5"]
+    options += ["-rss_limit_mb=0", "-malloc_limit_mb=500"]  # a child inherits our peak memory
     run = subprocess.run(
         [sys.executable, "-c", FUZZER, *options, "."], cwd=tmp_path, capture_output=True, text=True
     )
