@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Bench, Row, peer_environment, run, seconds
-from kosgraph.arrays import batches, top
+from kosgraph.arrays import batches
 from kosgraph.graph.snapshots import snapshot
 from kosgraph.loaders.corpus_files import read_documents
 from kosgraph.loaders.fields import Fields
 from kosgraph.queries.angles.ranking import angle_rankers
-from kosgraph.queries.angles.spaces import open_space, word_vectors
+from kosgraph.queries.angles.spaces import word_vectors
 
 WORDS, DIMENSIONS = 200_000, 300
 DOCUMENTS, QUERIES, K = 100_000, 1000, 10
@@ -88,33 +88,29 @@ def top_ten(bench: Bench) -> Row:
     questions = read_documents([bench.data / "xquad/queries.en.jsonl"])
     texts = [question.text for question in islice(questions, QUERIES)]
 
-    def ranker():
-        catalog = graph.probe()
-        return angle_rankers(graph, catalog, snapshot(graph, catalog, "glosses"), "en")[0]
-
     def ours():
-        scorer = ranker()
-        return [top(row, K) for some in batches(texts, 250) for row in scorer.scores(some)]
+        return kg.corpus("glosses").search_batch(texts, lang="en", by="angles", k=K)
 
-    ours()
+    tenth_best = [ranking[-1].score if len(ranking) else 0 for ranking in ours()]
     our_time = seconds(ours, repeat=3)
-    exact = ranker()
-    documents = exact.documents.vectors
-    queries = exact.placed(open_space(graph, graph.probe(), "en").text_vectors(texts))
+    catalog = graph.probe()
+    (exact,) = angle_rankers(graph, catalog, snapshot(graph, catalog, "glosses"), "en")
+    documents, queries = exact.scorer.documents.vectors, exact.queries(texts)
     for some in batches(np.flatnonzero(documents.any(axis=1)).tolist(), 2000):
         kg.cypher(
             CREATE_POINTS, {"rows": [[at, documents[at].tolist()] for at in some]}, write=True
         )
     kg.cypher(CREATE_INDEX, write=True)
     kg.cypher("CALL db.awaitIndex('points', 1800)")
+    queries[~queries.any(axis=1)] = queries[0]  # the index refuses a vector of zeros
     asked = queries.tolist()
 
     def theirs():
         return [found for (found,) in graph.read(NEAREST_POINTS, queries=asked, k=K)]
 
     # A document as close as the tenth best counts as found.
-    triples = zip(queries, theirs(), ours(), strict=True)
-    recall = np.mean([(documents[a] @ q >= documents[b[-1]] @ q).sum() / K for q, a, b in triples])
+    triples = zip(queries, theirs(), tenth_best, strict=True)
+    recall = np.mean([(documents[a] @ q >= bar).sum() / K for q, a, bar in triples])
     return Row(
         f"Top {K} by angles among {DOCUMENTS:,} documents, {QUERIES:,} queries as a batch",
         our_time,

@@ -185,6 +185,7 @@ def test_fuzzing_finds_nothing_but_clear_errors(tmp_path):
     np.savez(seeds / "arrays.npz", keys=np.array(KEYS), vectors=VECTORS)
     fuzzer = Path(__file__).with_name("fuzz_vector_files.py")
     command = [sys.executable, fuzzer, seeds, "-seed=1", "-runs=10000", "-max_len=2000"]
+    command += ["-rss_limit_mb=0", "-malloc_limit_mb=500"]  # a child inherits our peak memory
     environment = os.environ | {"PYTHONPATH": str(fuzzer.parents[1])}
     done = subprocess.run(command, capture_output=True, cwd=tmp_path, env=environment)
     assert done.returncode == 0, done.stderr.decode(errors="replace")[-3000:]

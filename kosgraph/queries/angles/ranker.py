@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
 
-import numpy as np
-
 from kosgraph.arrays import Floats
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
@@ -15,12 +13,9 @@ from kosgraph.ontology.stored import thesauri_of
 from kosgraph.queries.angles.document_vectors import DocumentVectors
 from kosgraph.queries.angles.evidence import AngleEvidence, CommonGround
 from kosgraph.queries.angles.exemplars import exemplars
-from kosgraph.queries.angles.geometry import (
-    has_direction,
-)
-from kosgraph.queries.angles.spaces import (
-    VectorSpace,
-)
+from kosgraph.queries.angles.geometry import has_direction
+from kosgraph.queries.angles.scorer import Scorer
+from kosgraph.queries.angles.spaces import VectorSpace
 
 
 class AngleRanker(ABC):
@@ -44,13 +39,19 @@ class AngleRanker(ABC):
 
     def scores(self, texts: Sequence[str]) -> Floats:
         """Texts by the snapshot's documents, in float32; -inf where either has no vector."""
+        return self.scorer.scores(self.queries(texts))
+
+    def queries(self, texts: Sequence[str]) -> Floats:
+        """The texts as `scorer` takes them; zeros for one that has no vector."""
         vectors = self._spaces[0].text_vectors(texts)
         self._queries = dict(zip(texts, vectors, strict=True))
-        return self._scores(vectors)
+        placed = self._place_queries(vectors)
+        placed[~has_direction(vectors)] = 0
+        return placed
 
-    @abstractmethod
     def like(self, document: int) -> Floats:
         """The scores with a document, by its position, as the query."""
+        return self.scorer.scores(self.scorer.documents.first(document)).ravel()
 
     def explain(self, text: str, document: int) -> AngleEvidence:
         if text not in self._queries:
@@ -60,14 +61,14 @@ class AngleRanker(ABC):
         return AngleEvidence(self.space, self._ground.concepts(query, vector), passage)
 
     @cached_property
-    def documents(self) -> DocumentVectors:
-        return self._place_documents()
+    def scorer(self) -> Scorer:
+        return Scorer(self._place_documents(), self.is_model)
 
     @abstractmethod
     def _place_documents(self) -> DocumentVectors: ...
 
     @abstractmethod
-    def _scores(self, queries: Floats) -> Floats: ...
+    def _place_queries(self, queries: Floats) -> Floats: ...
 
     @abstractmethod
     def _matched(self, query: Floats, document: int) -> tuple[Floats, tuple[int, int] | None]:
@@ -82,8 +83,3 @@ class AngleRanker(ABC):
             for one in thesauri_of(graph, catalog, self._snapshot.corpus)
         ]
         return CommonGround(placed, self._lang)
-
-    def _masked(self, scores: Floats, queries: Floats) -> Floats:
-        scores[:, self.documents.absent] = -np.inf
-        scores[~has_direction(queries)] = -np.inf
-        return scores

@@ -16,9 +16,7 @@ from kosgraph.queries.angles.geometry import (
     on_grid,
 )
 from kosgraph.queries.angles.ranker import AngleRanker
-from kosgraph.queries.angles.spaces import (
-    WordSpace,
-)
+from kosgraph.queries.angles.spaces import WordSpace
 
 _FEWEST_SHARED_CONCEPTS = 2
 # The documents' centre is the mean of a sample that one more document seldom changes.
@@ -33,10 +31,6 @@ class WordRanker(AngleRanker):
     is_model = False
     _spaces: tuple[WordSpace, WordSpace]
 
-    def like(self, document: int) -> Floats:
-        query = self.documents.first(document)
-        return self._masked(query @ self.documents.vectors.T, query).ravel()
-
     def can_serve(self) -> bool:
         return self._spaces[0] is self._spaces[1] or bool(self._bridge.documents.size)
 
@@ -44,15 +38,11 @@ class WordRanker(AngleRanker):
         """How many concepts have an exemplar in both spaces."""
         return sum(len(shared(asked, own)[1]) for _, asked, own in self._ground.placed)
 
-    def placed(self, queries: Floats) -> Floats:
-        """Queries' vectors, in the coordinates that `documents` has."""
+    def _place_queries(self, queries: Floats) -> Floats:
         asked, own = self._spaces
         if asked is own:
             return on_grid(queries - self._centre)
         return on_grid((queries - asked.centre) @ self._bridge.queries)
-
-    def _scores(self, queries: Floats) -> Floats:
-        return self._masked(self.placed(queries) @ self.documents.vectors.T, queries)
 
     def _matched(self, query: Floats, document: int) -> tuple[Floats, None]:
         return self._means(np.array([document]))[0], None

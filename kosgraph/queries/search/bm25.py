@@ -11,6 +11,7 @@ B = 0.75
 _GRID = 2.0**-12
 _COMMON_SHARE = 1 / 20
 _MOST_DENSE_CELLS = 1 << 25
+_SAMPLE_STEP = 32
 _POSTINGS_AT_ONCE = 1 << 20
 
 Ranked = tuple[Ints, Floats]  # documents and their scores, the best first
@@ -52,7 +53,9 @@ def only_columns(matrix: Sparse, wanted: Mask) -> Sparse:
 
 def best(scores: Floats, k: int, floor: float = 0.0) -> Ranked:
     """The k best of those above `floor`. Ties go to the lower position."""
-    hits = np.flatnonzero(scores > floor)
+    # The k-th best of a sample is a bar that spares sorting most of the others.
+    bar = _kth(scores[::_SAMPLE_STEP], k)
+    hits = np.flatnonzero(scores >= bar if bar > max(floor, 0) else scores > floor)
     chosen = hits[top(scores[hits], k)]
     return chosen, scores[chosen]
 

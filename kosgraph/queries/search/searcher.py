@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
@@ -21,7 +22,7 @@ from kosgraph.progress import task
 from kosgraph.queries.search import bm25
 from kosgraph.queries.search.by_words import Matches, Query, WordRanker, best_by_words
 from kosgraph.queries.search.filters import Filters
-from kosgraph.queries.search.fusion import fused_parts
+from kosgraph.queries.search.fusion import best_by_all, fuse
 from kosgraph.queries.search.language import LanguageChooser
 from kosgraph.text.languages import language_of
 
@@ -72,16 +73,9 @@ class Searcher:
         return language_of(named) if named else self._chooser.choose(text)
 
     def score(self, text: str, language: str) -> Scoring:
-        return next(self._score_each([text], language))
-
-    def _score_each(self, texts: Sequence[str], language: str) -> Iterator[Scoring]:
         ranker, angles = self._word_ranker(language), self._angle_rankers(language)
-        for some in batches(texts, self._dense_batch):
-            by_space = [space.scores(some) for space in angles]
-            queries = [ranker.query(text) for text in some]
-            matches = None if self._by == "angles" else ranker.match(queries)
-            for at, query in enumerate(queries):
-                yield self._fused(query, ranker, matches, angles, [s[at] for s in by_space], at)
+        by_space = [space.scores([text])[0] for space in angles]
+        return self._fused(ranker.query(text), ranker, angles, by_space)
 
     def score_like(self, id_: str) -> Scoring:
         """With a document as the query: its most telling words, its concepts and its vectors."""
@@ -96,8 +90,7 @@ class Searcher:
         ranker, angles = self._word_ranker(language), self._angle_rankers(language)
         query = ranker.query(full_text(found.title, found.text))
         query = replace(query, words=self._telling(query.words))
-        matches = None if self._by == "angles" else ranker.match([query])
-        return self._fused(query, ranker, matches, angles, [space.like(at) for space in angles])
+        return self._fused(query, ranker, angles, [space.like(at) for space in angles])
 
     def rank(
         self, texts: Sequence[str], languages: Sequence[str], k: int, *, plain: bool = False
@@ -113,39 +106,32 @@ class Searcher:
         return [ranked[at] for at in range(len(texts))]
 
     def _rank(self, texts: list[str], language: str, k: int, plain: bool) -> Iterator[bm25.Ranked]:
-        if self._uses_angles and not plain:
-            for scoring in self._score_each(texts, language):
-                yield bm25.best(scoring.scores, k, scoring.floor)
+        ranker = self._word_ranker(language, plain)
+        if angles := [] if plain else self._angle_rankers(language):
+            placed, size = [space.queries(texts) for space in angles], self._dense_batch
+            by_words = None if self._by == "angles" else ranker
+            shared = by_words, [space.scorer for space in angles], self._allowed, k
+            parts = (slice(start, start + size) for start in range(0, len(texts), size))
+            work = ((texts[part], [queries[part] for queries in placed]) for part in parts)
+            found = self.graph.workers.map(best_by_all, shared, work)
         else:
-            ranker = self._word_ranker(language, plain)
             # Many translated words reach most documents, each with a row of its own.
-            work = batches(texts, self._dense_batch if ranker.bridges else _QUERIES_A_BATCH)
-            for some in self.graph.workers.map(best_by_words, (ranker, self._allowed, k), work):
-                yield from some
+            some = batches(texts, self._dense_batch if ranker.bridges else _QUERIES_A_BATCH)
+            found = self.graph.workers.map(best_by_words, (ranker, self._allowed, k), some)
+        return chain.from_iterable(found)
 
     def _fused(
         self,
         query: Query,
         ranker: WordRanker,
-        matches: Matches | None,
         angles: Sequence[AngleRanker],
         by_space: list[Floats],
-        at: int = 0,
     ) -> Scoring:
-        parts = [] if matches is None else [matches.scores(at)]
-        if self._allowed is not None and parts:
-            parts[0] *= self._allowed
-        floor = 0.0
-        if len(parts) + len(angles) > 1:
-            kinds = [space.is_model for space in angles]
-            parts = fused_parts(next(iter(parts), None), list(zip(kinds, by_space, strict=True)))
-        elif angles:
-            parts, floor = by_space, -np.inf
-        scores = sum(parts[1:], parts[0])
-        if self._allowed is not None:
-            scores = np.where(self._allowed, scores, floor)
-        language = ranker.labels.language
-        return Scoring(query, language, ranker, matches, angles, parts, scores, floor)
+        matches = None if self._by == "angles" else ranker.match([query])
+        by_words = None if matches is None else matches.scores(0)
+        kinds = [space.is_model for space in angles]
+        fused = fuse(by_words, list(zip(kinds, by_space, strict=True)), self._allowed)
+        return Scoring(query, ranker.labels.language, ranker, matches, angles, *fused)
 
     def _word_ranker(self, language: str, plain: bool = False) -> WordRanker:
         translate = not plain and self._by != "angles"
