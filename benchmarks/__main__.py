@@ -13,14 +13,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import kosgraph
-from benchmarks.harness import Bench, Row
+from benchmarks.harness import Bench, Row, duration
 
-SUITES = ("corpus", "sets", "search", "spaces", "vocabulary", "subjects", "service", "scale")
+SUITES = (
+    "corpus",
+    "sets",
+    "search",
+    "spaces",
+    "vocabulary",
+    "subjects",
+    "service",
+    "questions",
+    "scale",
+)
 DATA = Path(os.environ.get("KOSGRAPH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:,.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
 
 def markdown(row: Row) -> str:

@@ -66,7 +66,7 @@ def rows(bench: Bench) -> Iterator[Row]:
 def one_language(bench: Bench) -> Iterator[Row]:
     """Each query is up to eight running words of a gloss, stop words included."""
     kg, glosses = bench.kg, bench.kg.corpus("glosses")
-    glosses.load(bench.data / "corpora/wordnet-3.0-glosses.tsv.gz", lang="en")
+    glosses.load(bench.data / "corpora/wordnet-3.0-glosses.tsv.gz", text="gloss", lang="en")
     ids = document_ids(kg.graph, glosses.name)
     texts = list(full_texts(kg.graph, glosses.name, ids))
     queries = [" ".join(words(text)[:8]) for text in random.Random(0).sample(texts, QUERIES)]
