@@ -68,7 +68,8 @@ def rows(bench: Bench) -> Iterator[Row]:
     for line in (
         f"vocab load unesco {data}/vocabularies/unesco-2024.nt.gz",
         f"space load en300 {data}/vectors/en-300.vec.gz --lang en",
-        f"corpus load news {data}/corpora/reuters-21578.jsonl.gz --lang en --vocab unesco --space en300",
+        f"corpus load news {data}/corpora/reuters-21578.jsonl.gz --lang en "
+        "--vocab unesco --space en300",
     ):
         yield Row(f"`{' '.join(line.split()[:3])}`", seconds(partial(bench.command, *line.split())))
     for space in "demo-en", "en300":

@@ -22,12 +22,13 @@ pytestmark = [pytest.mark.slow, pytest.mark.private, pytest.mark.timeout(1800)]
 MOMENTS = 20
 # Runs one command, in small transactions so that there are many moments to die between.
 LOADER = """
-import sys
+import signal
 import kosgraph.service.api.corpus, kosgraph.service.api.vocabulary_loading
 from kosgraph.loaders import corpus_removal, pacing
 from kosgraph.service.cli import main
 pacing._DOCUMENTS_A_TRANSACTION = 60
 corpus_removal._EDGES_A_TRANSACTION = 600
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 print("ready", flush=True)
 main()
 """

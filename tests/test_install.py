@@ -49,7 +49,7 @@ def test_an_installed_copy_runs_the_demo(source, second_home, tmp_path):
     subprocess.run([*install, "--no-compile", requirement], check=True)
 
     def run(*arguments):
-        environment = {**os.environ, "KOSGRAPH_HOME": str(second_home)}
+        environment = {**os.environ, "KOSGRAPH_HOME": str(second_home), "PYTHONPATH": ""}
         command = [programs / "kosgraph", *arguments]
         return subprocess.run(
             command, cwd=tmp_path, env=environment, capture_output=True, text=True
