@@ -60,6 +60,8 @@ def rows(bench: Bench) -> Iterator[Row]:
         "Load the WordNet glosses", first, "UNWIND and MERGE, analysed beforehand", theirs, 2, check
     )
     yield Row("The same load again", seconds(our_load, 3), "our first load", first, 10)
+    bench.kg.corpus("ours").remove(documents[0].id)
+    yield Row("The same with one document to add", seconds(our_load), "our first load", first)
 
 
 def analysed(documents: list[Any]) -> list[tuple[str, list[dict[str, Any]]]]:

@@ -1,4 +1,5 @@
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -64,6 +65,25 @@ def test_replacing_skipping_and_removing(kg, corpus):
         corpus.remove(["a", "z"])
     assert corpus.remove("a").documents == 1
     assert {text for text, _, _ in terms(kg, corpus)} == {"kept", "words"}
+
+
+def test_a_repeated_load_notices_every_change(kg, corpus, crops, home, tmp_path):
+    (file := tmp_path / "texts.csv").write_text("id,text\na,wheat\nb,rye\nb,oats\nc,\n")
+    corpus.load(file, lang="en")
+    before = kg.graph.probe()
+    remembered = corpus.load(file, lang="en")
+    assert kg.graph.probe() == before
+    shutil.rmtree(home / "cache")
+    assert corpus.load(file, lang="en") == remembered
+    assert (remembered.unchanged, remembered.repeated_ids, remembered.without_text) == (2, 1, 1)
+
+    corpus.remove("a")
+    assert corpus.load(file, lang="en").added == 1
+    kg.cypher("MATCH (d:Document {corpus: $c}) DETACH DELETE d", {"c": corpus.name}, write=True)
+    assert corpus.load(file, lang="en").added == 2
+    assert corpus.load(file, lang="en", vocab=crops).reindexed == 1
+    file.write_text(file.read_text().replace("oats", "corn"))
+    assert corpus.load(file, lang="en", vocab=crops).replaced == 1
 
 
 def test_sync_removes_and_asks_before_removing_most(corpus):

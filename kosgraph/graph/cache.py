@@ -109,7 +109,7 @@ def digest(*parts: object) -> str:
 def _code_version() -> str:
     """Other code may derive other values, so a cache serves only the source that filled it."""
     package = Path(__file__).parent.parent
-    layers = ("text", "graph", "ontology", "queries")
+    layers = ("text", "graph", "ontology", "queries", "loaders")
     sources = sorted(path for layer in layers for path in (package / layer).rglob("*.py"))
     return digest([(stat.st_size, stat.st_mtime) for stat in map(os.stat, sources)])
 

@@ -9,10 +9,10 @@ from typing import Any
 from kosgraph.errors import InputError
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.documents import META, full_text
+from kosgraph.graph.documents import META, document_count, full_text
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
-from kosgraph.loaders.analysis import Analysed, Analysis, analyse
+from kosgraph.loaders.analysis import Analysis, analyse
 from kosgraph.loaders.corpus_removal import drop_corpus
 from kosgraph.loaders.pacing import transactions
 from kosgraph.loaders.staging import Staged, Staging
@@ -54,9 +54,11 @@ class Tally:
 
 @dataclass(frozen=True)
 class _Batch:
-    documents: list[Staged]
-    stored: list[bool]
-    analysed: Analysed
+    """The first `replaced` documents are in the graph already."""
+
+    replaced: int
+    properties: list[dict[str, Any]]
+    edges: edges.Edges
 
 
 def create_corpus(graph: Graph, catalog: Catalog, name: str, properties: dict[str, Any]) -> None:
@@ -83,16 +85,20 @@ def write_documents(
     graph.declare_properties(META + meta for meta in staging.meta_names)
     documents = staging.documents(catalog.get("Corpus", name).properties.get("lang"))
     with task(f"Loading {name}", len(staging)) as advance:
-        changed = _changed(graph, name, documents, tally, advance)
+        if document_count(graph, name):
+            changed = _changed(graph, name, documents, tally, advance)
+        else:
+            changed = ((document, False) for document in documents)
         groups = transactions(changed, lambda pair: pair[0].length())
-        for batch in graph.workers.map(_analysed, thesauri, groups):
+        for batch in graph.workers.map(_prepared, (name, thesauri), groups):
             graph.write(partial(_write, corpus=name, batch=batch))
-            tally.replaced += sum(batch.stored)
-            tally.added += len(batch.stored) - sum(batch.stored)
-            for analysis in batch.analysed.documents:
-                if analysis.unlinked:
-                    tally.unknown_subjects.update(analysis.unlinked)
-            advance(len(batch.documents))
+            tally.replaced += batch.replaced
+            tally.added += len(batch.properties) - batch.replaced
+            tally.languages.update(one["lang"] for one in batch.properties)
+            for one in batch.properties:
+                if "unlinked_subjects" in one:
+                    tally.unknown_subjects.update(one["unlinked_subjects"])
+            advance(len(batch.properties))
     return tally
 
 
@@ -104,37 +110,37 @@ def _changed(
         ids, digests = graph.read(_STORED_DIGESTS, corpus=corpus, ids=[one.id for one in some])[0]
         stored = dict(zip(ids, digests, strict=True))
         changed = [(one, one.id in stored) for one in some if stored.get(one.id) != one.digest]
-        tally.languages.update(one.lang for one in some)
+        tally.languages.update(one.lang for one in some if stored.get(one.id) == one.digest)
         tally.unchanged += len(some) - len(changed)
         advance(len(some) - len(changed))
         yield from changed
 
 
-def _analysed(thesauri: Sequence[Thesaurus], group: list[tuple[Staged, bool]]) -> _Batch:
-    documents = [document for document, _ in group]
+def _prepared(shared: tuple[str, Sequence[Thesaurus]], group: list[tuple[Staged, bool]]) -> _Batch:
+    corpus, thesauri = shared
+    documents = [document for document, _ in sorted(group, key=lambda pair: not pair[1])]
     texts = ((one.lang, full_text(one.title, one.text), one.subjects) for one in documents)
-    return _Batch(documents, [stored for _, stored in group], analyse(texts, thesauri))
+    analysed, every = analyse(texts, thesauri), range(len(documents))
+    return _Batch(
+        sum(stored for _, stored in group),
+        [_properties(corpus, *pair) for pair in zip(documents, analysed.documents, strict=True)],
+        edges.Edges(analysed, every, every, every),
+    )
 
 
 def _write(tx: Transaction, corpus: str, batch: _Batch) -> None:
-    def put(statement: str, *, stored: bool) -> dict[int, Analysis]:
-        triples = zip(batch.documents, batch.analysed.documents, batch.stored, strict=True)
-        pairs = [(document, analysis) for document, analysis, was in triples if was == stored]
-        if not pairs:
-            return {}
-        properties = [_properties(corpus, *pair) for pair in pairs]
-        nodes = tx.run(statement, corpus=corpus, documents=properties)[0][0]
-        return {node: analysis for node, (_, analysis) in zip(nodes, pairs, strict=True)}
+    def put(statement: str, documents: list[dict[str, Any]]) -> list[int]:
+        return (
+            list(tx.run(statement, corpus=corpus, documents=documents)[0][0]) if documents else []
+        )
 
-    replaced = put(_REPLACE_DOCUMENTS, stored=True)
-    former_terms = edges.clear_terms(tx, list(replaced))
-    edges.clear_concept_edges(tx, list(replaced))
-    documents = replaced | put(_CREATE_DOCUMENTS, stored=False)
-    edges.write_terms(tx, corpus, documents, batch.analysed)
-    edges.write_mentions(tx, documents)
-    edges.write_subjects(tx, documents)
+    replaced = put(_REPLACE_DOCUMENTS, batch.properties[: batch.replaced])
+    former_terms = edges.clear_terms(tx, replaced)
+    edges.clear_concept_edges(tx, replaced)
+    created = put(_CREATE_DOCUMENTS, batch.properties[batch.replaced :])
+    batch.edges.write(tx, corpus, replaced + created)
     edges.delete_unused_terms(tx, former_terms)
-    tx.changed_documents(corpus, [document.id for document in batch.documents])
+    tx.changed_documents(corpus, [one["id"] for one in batch.properties])
 
 
 def _properties(corpus: str, document: Staged, analysis: Analysis) -> dict[str, Any]:

@@ -1,7 +1,10 @@
 """Read documents from JSON Lines, JSON, tables, Annif's formats, text files and folders."""
 
+import hashlib
 import json
+import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -32,6 +35,19 @@ def read_documents(
     for path in map(Path, paths):
         read = _folder if path.is_dir() else _file
         yield from _validated(read(path, fields, encoding), fields)
+
+
+def fingerprint(paths: Iterable[FilePath]) -> str:
+    """The same for two readings only if `read_documents` would find the same files and bytes."""
+    hashed = hashlib.blake2b()
+    for path in map(Path, paths):
+        beside = (path.parent / f"{plain_name(path).stem}{ending}" for ending in _SUBJECT_ENDINGS)
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path, *beside]:
+            hashed.update(os.fsencode(file))
+            if file.is_file():
+                with suppress(OSError), file.open("rb") as stream:  # reading reports the failure
+                    hashed.update(hashlib.file_digest(stream, "blake2b").digest())
+    return hashed.hexdigest()
 
 
 def as_documents(sources: Iterable[Source], fields: Fields | None = None) -> Iterator[Document]:

@@ -11,12 +11,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from kosgraph.arrays import batches
+from kosgraph.errors import DatabaseError
 from kosgraph.graph.catalog import Entry
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import document_ids, full_text
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
-from kosgraph.loaders.analysis import Analysed, Analysis, analyse
+from kosgraph.loaders.analysis import Analysed, analyse
 from kosgraph.loaders.pacing import transactions
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
@@ -82,14 +83,15 @@ class _Stored(NamedTuple):
 
 
 class _Differences(NamedTuple):
-    """New analyses by document id, under what differs from the graph."""
+    """The positions of the documents whose terms, mentions or subjects differ from the graph's."""
 
-    terms: dict[str, Analysis]
-    mentions: dict[str, Analysis]
-    subjects: dict[str, Analysis]
+    ids: list[str]
+    terms: list[int]
+    mentions: list[int]
+    subjects: list[int]
 
-    def ids(self) -> list[str]:
-        return sorted({id_ for changed in self for id_ in changed})
+    def any_ids(self) -> list[str]:
+        return [self.ids[at] for at in sorted({*self.terms, *self.mentions, *self.subjects})]
 
 
 def outdated(corpus: Entry, thesauri: Iterable[Thesaurus]) -> list[Thesaurus]:
@@ -123,9 +125,9 @@ def renew_edges(
     with task(f"Indexing {corpus}", len(ids)) as advance:
         groups = transactions(stored(), lambda one: len(one.text))
         for batch, changed in graph.workers.map(_compare, thesauri, groups):
-            if changed.ids():
+            if changed.any_ids():
                 graph.write(partial(_write, corpus, names, batch, changed))
-            renewal.documents += len(changed.ids())
+            renewal.documents += len(changed.any_ids())
             renewal.unknown_subjects.update(uri for one in batch.documents for uri in one.unlinked)
             advance(len(batch.documents))
     link_vocabularies(graph, corpus, thesauri, up_to_date=True)
@@ -135,37 +137,40 @@ def renew_edges(
 def _compare(thesauri: Sequence[Thesaurus], group: list[_Stored]) -> tuple[Analysed, _Differences]:
     texts = ((one.lang, full_text(one.title, one.text), one.unlinked) for one in group)
     batch = analyse(texts, thesauri)
-    changed = _Differences({}, {}, {})
-    for old, new in zip(group, batch.documents, strict=True):
+    changed = _Differences([one.id for one in group], [], [], [])
+    for at, (old, new) in enumerate(zip(group, batch.documents, strict=True)):
         terms = ((new.language, word, count) for word, count in new.terms.items())
         if old.terms is not None and Counter(map(tuple, old.terms)) != Counter(terms):
-            changed.terms[old.id] = new
+            changed.terms.append(at)
         mentions = ((*concept, count) for concept, count in new.mentions.items())
         if Counter(map(tuple, old.mentions)) != Counter(mentions):
-            changed.mentions[old.id] = new
+            changed.mentions.append(at)
         if new.about:
-            changed.subjects[old.id] = new
+            changed.subjects.append(at)
     return batch, changed
 
 
 def _write(
     corpus: str, vocabularies: list[str], batch: Analysed, changed: _Differences, tx: Transaction
 ) -> None:
-    node_of = dict(tx.run(_NODES, corpus=corpus, ids=changed.ids())[0][0])
-    terms, mentions, subjects = (
-        {node_of[id_]: analysis for id_, analysis in part.items() if id_ in node_of}
-        for part in changed
+    node_of = dict(tx.run(_NODES, corpus=corpus, ids=changed.any_ids())[0][0])
+    if len(node_of) < len(changed.any_ids()):
+        raise DatabaseError(f"Someone edited {corpus} during indexing. Run the command again.")
+    terms, mentions = (
+        [node_of[changed.ids[at]] for at in part] for part in (changed.terms, changed.mentions)
     )
-    if terms:
-        former_terms = edges.clear_terms(tx, list(terms))
-        edges.write_terms(tx, corpus, terms, batch)
-        edges.delete_unused_terms(tx, former_terms)
-        tx.run(_FORGET_DIGESTS, nodes=list(terms))
-    edges.clear_mentions(tx, list(mentions), vocabularies)
-    edges.write_mentions(tx, mentions)
-    edges.write_subjects(tx, subjects)
-    tx.run(_SET_UNLINKED, rows=[[node, one.unlinked or None] for node, one in subjects.items()])
-    tx.changed_documents(corpus, changed.ids())
+    former_terms = edges.clear_terms(tx, terms)
+    edges.clear_mentions(tx, mentions, vocabularies)
+    edges.Edges(batch, changed.terms, changed.mentions, changed.subjects).write(
+        tx, corpus, list(map(node_of.get, changed.ids))
+    )
+    edges.delete_unused_terms(tx, former_terms)
+    tx.run(_FORGET_DIGESTS, nodes=terms)
+    waiting = [
+        [node_of[changed.ids[at]], batch.documents[at].unlinked or None] for at in changed.subjects
+    ]
+    tx.run(_SET_UNLINKED, rows=waiting)
+    tx.changed_documents(corpus, changed.any_ids())
 
 
 def release_vocabulary(graph: Graph, corpus: str, vocabulary: str) -> None:

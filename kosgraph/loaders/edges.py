@@ -5,14 +5,14 @@ grouped by document and count, because a property or a map for each edge costs t
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from kosgraph.errors import DatabaseError
 from kosgraph.graph.transaction import Transaction
-from kosgraph.loaders.analysis import Analysed, Analysis, ConceptName
+from kosgraph.loaders.analysis import Analysed
 
-Name = TypeVar("Name", bound=Hashable)
+Nodes = Sequence[int | None]
 
 _MERGE_TERMS = """
 UNWIND range(0, size($words) - 1) AS at
@@ -22,15 +22,15 @@ RETURN collect(id(t))
 """
 _FIND_CONCEPTS = """
 UNWIND $concepts AS name MATCH (c:Concept {vocab: name[0], uri: name[1]})
-RETURN collect([c.vocab, c.uri, id(c)])
+RETURN collect(id(c))
 """
 # With `id(s) IN row[1]`, a young database plans a scan of all nodes for every row.
 _FROM_ROWS = """
-UNWIND $rows AS row MATCH (d) WHERE id(d) = row[0]
-UNWIND row[1] AS node MATCH (s) WHERE id(s) = node"""
-_LINK_ONCE = _FROM_ROWS + " CREATE (s)-[:{type}]->(d)"
-_LINK_COUNTED = _FROM_ROWS + " CREATE (s)-[:{type} {{count: row[2]}}]->(d)"
-_LINK_SUBJECTS = _FROM_ROWS + " AND NOT (d)-[:ABOUT]->(s) CREATE (d)-[:ABOUT]->(s)"
+UNWIND $rows AS row MATCH (d) WHERE id(d) = $documents[row[0]]
+UNWIND row[1] AS at MATCH (s) WHERE id(s) = $sets[at]"""
+_TERM = _FROM_ROWS + " CREATE (s)-[:OCCURS_IN{count}]->(d)"
+_MENTION = _FROM_ROWS + " CREATE (s)-[:MENTIONED_IN{count}]->(d)"
+_SUBJECT = _FROM_ROWS + " AND NOT (d)-[:ABOUT]->(s) CREATE (d)-[:ABOUT{count}]->(s)"
 
 _FROM_NODES = "UNWIND $nodes AS node MATCH (d) WHERE id(d) = node"
 _CLEAR_TERMS = f"{_FROM_NODES} MATCH (t)-[e:OCCURS_IN]->(d) DELETE e RETURN collect(DISTINCT id(t))"
@@ -44,33 +44,69 @@ DETACH DELETE t
 """
 
 
-def write_terms(
-    tx: Transaction, corpus: str, documents: Mapping[int, Analysis], batch: Analysed
-) -> None:
-    """`documents` maps node ids to analyses out of `batch`."""
-    for language, stem_of in batch.stems.items():
-        counts = {node: one.terms for node, one in documents.items() if one.language == language}
-        words = sorted(set().union(*counts.values()))
-        found = tx.run(
-            _MERGE_TERMS,
-            corpus=corpus,
-            lang=language,
-            words=words,
-            stems=[stem_of[word] for word in words],
-            spellings=batch.spellings,
-        )
-        _link(tx, "OCCURS_IN", counts, dict(zip(words, found[0][0], strict=True)))
+class Rows(NamedTuple):
+    """Edges by position: each row has a document, some of `names`, and their count in it."""
+
+    names: list[Any]
+    once: list[list[Any]]
+    counted: list[list[Any]]
+
+    @classmethod
+    def of(cls, counts: Mapping[int, Mapping[Any, int]]) -> "Rows":
+        rows = cls(sorted(set().union(*counts.values())), [], [])
+        place = {name: at for at, name in enumerate(rows.names)}
+        for document, names in counts.items():
+            by_count = defaultdict(list)
+            for name, count in names.items():
+                by_count[count].append(place[name])
+            for count, places in by_count.items():
+                (rows.once if count == 1 else rows.counted).append([document, places, count])
+        return rows
+
+    def write(self, tx: Transaction, statement: str, documents: Nodes, sets: Nodes) -> None:
+        for count, rows in (("", self.once), (" {count: row[2]}", self.counted)):
+            if rows:
+                tx.run(statement.format(count=count), rows=rows, documents=documents, sets=sets)
 
 
-def write_mentions(tx: Transaction, documents: Mapping[int, Analysis]) -> None:
-    counts = {node: one.mentions for node, one in documents.items()}
-    _link(tx, "MENTIONED_IN", counts, _concept_nodes(tx, counts.values()))
+class Edges:
+    """The edges of some of a batch's documents, laid out beforehand while Neo4j does other work.
 
+    `terms`, `mentions` and `subjects` are the positions of the documents that get those edges.
+    """
 
-def write_subjects(tx: Transaction, documents: Mapping[int, Analysis]) -> None:
-    if node_of := _concept_nodes(tx, (one.about for one in documents.values())):
-        rows = [[node, [node_of[name] for name in one.about]] for node, one in documents.items()]
-        tx.run(_LINK_SUBJECTS, rows=rows)
+    def __init__(
+        self,
+        batch: Analysed,
+        terms: Sequence[int],
+        mentions: Sequence[int],
+        subjects: Sequence[int],
+    ) -> None:
+        found = batch.documents
+        self._stems, self._spellings = batch.stems, batch.spellings
+        self._terms = {
+            language: Rows.of(
+                {at: found[at].terms for at in terms if found[at].language == language}
+            )
+            for language in batch.stems
+        }
+        self._concepts = {
+            _MENTION: Rows.of({at: found[at].mentions for at in mentions}),
+            _SUBJECT: Rows.of({at: dict.fromkeys(found[at].about, 1) for at in subjects}),
+        }
+
+    def write(self, tx: Transaction, corpus: str, documents: Nodes) -> None:
+        """`documents` has the node id at each position."""
+        for language, rows in self._terms.items():
+            stems = [self._stems[language][word] for word in rows.names]
+            values = {"words": rows.names, "stems": stems, "spellings": self._spellings}
+            terms = tx.run(_MERGE_TERMS, corpus=corpus, lang=language, **values)[0][0]
+            rows.write(tx, _TERM, documents, terms)
+        for statement, rows in self._concepts.items():
+            concepts = tx.run(_FIND_CONCEPTS, concepts=rows.names)[0][0] if rows.names else []
+            if len(concepts) < len(rows.names):
+                raise DatabaseError("A vocabulary changed during the load. Run the command again.")
+            rows.write(tx, statement, documents, concepts)
 
 
 def clear_terms(tx: Transaction, documents: Sequence[int]) -> list[int]:
@@ -91,32 +127,3 @@ def clear_concept_edges(tx: Transaction, documents: Sequence[int]) -> None:
 def delete_unused_terms(tx: Transaction, terms: Sequence[int]) -> None:
     if terms:
         tx.run(_DELETE_UNUSED_TERMS, nodes=terms)
-
-
-def _concept_nodes(
-    tx: Transaction, names: Iterable[Iterable[ConceptName]]
-) -> dict[ConceptName, int]:
-    wanted = set[ConceptName]().union(*names)
-    rows = tx.run(_FIND_CONCEPTS, concepts=sorted(wanted))[0][0] if wanted else []
-    if len(rows) < len(wanted):
-        raise DatabaseError("A vocabulary was changed during the load. Run the command again.")
-    return {(vocabulary, uri): node for vocabulary, uri, node in rows}
-
-
-def _link(
-    tx: Transaction,
-    type_: str,
-    counts: Mapping[int, Mapping[Name, int]],
-    node_of: Mapping[Name, int],
-) -> None:
-    once: list[Any] = []
-    counted: list[Any] = []
-    for document, names in counts.items():
-        by_count = defaultdict(list)
-        for name, count in names.items():
-            by_count[count].append(node_of[name])
-        for count, nodes in by_count.items():
-            (once if count == 1 else counted).append([document, nodes, count])
-    for statement, rows in ((_LINK_ONCE, once), (_LINK_COUNTED, counted)):
-        if rows:
-            tx.run(statement.format(type=type_), rows=rows)

@@ -61,8 +61,8 @@ class Family(ABC):
 
     def stacked(self, sets: Sequence[Ints]) -> Sparse:
         """Sets as the rows of a matrix of ones."""
-        starts = np.cumsum([0, *map(len, sets)])
-        atoms = np.concatenate([np.empty(0, np.int32), *sets])
+        starts = np.cumsum([0, *map(len, sets)], dtype=np.int32)
+        atoms = np.concatenate([np.empty(0, np.int32), *sets], dtype=np.int32)
         shape = len(sets), self.atom_count
         return csr_array((np.ones(len(atoms), np.float32), atoms, starts), shape=shape)
 

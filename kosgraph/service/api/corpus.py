@@ -2,23 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple
 
 from kosgraph.errors import InputError, NotFoundError, listed
+from kosgraph.graph.cache import digest
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.documents import Document, document, document_count, document_ids, missing_ids
 from kosgraph.loaders.corpus import create_corpus, write_documents
 from kosgraph.loaders.corpus_export import export_corpus
-from kosgraph.loaders.corpus_files import Source, as_documents, read_documents
+from kosgraph.loaders.corpus_files import Source, as_documents, fingerprint, read_documents
 from kosgraph.loaders.corpus_index import Renewal, link_vocabularies, outdated, renew_edges
 from kosgraph.loaders.corpus_removal import drop_corpus, remove_documents
 from kosgraph.loaders.fields import Fields
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.staging import Staging
 from kosgraph.queries.corpus_summary import CorpusDetails, describe_corpus
-from kosgraph.records import Block, Record, facts
+from kosgraph.service.api.corpus_change import CorpusChange
 from kosgraph.service.api.handle import require_confirmation, several
 from kosgraph.service.api.indexing import all_thesauri
+from kosgraph.service.api.last_load import remember_load, repeated_load
 from kosgraph.service.api.search import SearchQuestions
 from kosgraph.service.api.sets import SetQuestions
 from kosgraph.service.api.space_index import index_spaces
@@ -26,43 +28,6 @@ from kosgraph.text.languages import language_tag
 
 _EXAMPLES = 5
 _FEW_DOCUMENTS = 100
-
-
-@dataclass(frozen=True)
-class CorpusChange(Record):
-    """`documents` is the corpus's size afterwards; `languages` counts the input's documents."""
-
-    corpus: str
-    documents: int
-    added: int = 0
-    replaced: int = 0
-    unchanged: int = 0
-    removed: int = 0
-    reindexed: int = 0
-    languages: dict[str, int] = field(default_factory=dict)
-    without_text: int = 0
-    repeated_ids: int = 0
-    repeated_examples: tuple[str, ...] = ()
-    unknown_subjects: int = 0
-    unknown_examples: tuple[str, ...] = ()
-
-    def blocks(self) -> Iterable[Block]:
-        yield f"The corpus {self.corpus} has {self.documents:,} documents."
-        shown = {
-            "added": self.added,
-            "replaced": self.replaced,
-            "unchanged": self.unchanged,
-            "removed": self.removed,
-            "indexed anew": self.reindexed,
-            "languages": self.languages,
-            "skipped, no text": self.without_text,
-            "repeated ids": self.repeated_ids
-            and f"{self.repeated_ids:,}, the last of each kept: {listed(self.repeated_examples)}",
-            "unknown subjects": self.unknown_subjects
-            and f"{self.unknown_subjects:,}, kept until a vocabulary of the corpus has them: "
-            f"{listed(self.unknown_examples)}",
-        }
-        yield facts({name: value for name, value in shown.items() if value})
 
 
 class Corpus(SetQuestions, SearchQuestions):
@@ -88,8 +53,13 @@ class Corpus(SetQuestions, SearchQuestions):
         if not files:
             raise InputError("Name at least one file or folder to load.")
         fields = Fields(tuple(several(text)), id, lang and language_tag(lang))
-        found = read_documents(files, fields, encoding)
-        return self._write(found, several(vocab), several(space), sync, confirm, tracked=True)
+        graph, indexes = self._graph, (several(vocab), several(space))
+        request = digest(fingerprint(files), astuple(fields), encoding, indexes, sync)
+        if repeated := repeated_load(graph, graph.probe(), self.name, request):
+            return repeated
+        return self._write(
+            read_documents(files, fields, encoding), *indexes, sync, confirm, request
+        )
 
     def add(
         self,
@@ -169,7 +139,7 @@ class Corpus(SetQuestions, SearchQuestions):
         spaces: list[str],
         sync: bool,
         confirm: bool,
-        tracked: bool = False,
+        request: str | None = None,
     ) -> CorpusChange:
         graph, name = self._graph, self.name
         check_name("Corpus", name)
@@ -182,7 +152,7 @@ class Corpus(SetQuestions, SearchQuestions):
             thesauri = all_thesauri(graph, catalog, name, vocabularies)
             surplus = self._surplus(staging, confirm) if sync else []
             # A back end's small additions neither count as a load nor complete one.
-            tracked = tracked or len(staging) > _FEW_DOCUMENTS
+            tracked = request is not None or len(staging) > _FEW_DOCUMENTS
             if not catalog.find("Corpus", name):
                 start = {"lang": staging.commonest_language(), "unfinished": tracked or None}
                 create_corpus(graph, catalog, name, start)
@@ -197,7 +167,7 @@ class Corpus(SetQuestions, SearchQuestions):
             index_spaces(graph, name, spaces)
             if tracked:
                 self._mark_unfinished(None)
-            return CorpusChange(
+            change = CorpusChange(
                 name,
                 document_count(graph, name),
                 added=tally.added,
@@ -212,6 +182,9 @@ class Corpus(SetQuestions, SearchQuestions):
                 unknown_subjects=tally.unknown_subjects.total(),
                 unknown_examples=_examples(tally.unknown_subjects),
             )
+            if request:
+                remember_load(graph, request, change)
+            return change
 
     def _surplus(self, staging: Staging, confirm: bool) -> list[str]:
         stored = document_ids(self._graph, self.name) if self.exists() else []

@@ -10,7 +10,7 @@ from kosgraph.queries.corpus_summary import CorpusDetails, CorpusSummary
 from kosgraph.queries.search.evaluation import SearchEvaluation
 from kosgraph.queries.search.results import Hits, Run
 from kosgraph.records import Results
-from kosgraph.service.api.corpus import CorpusChange
+from kosgraph.service.api.corpus_change import CorpusChange
 from kosgraph.service.http.limits import (
     MAX_LIST,
     Batch,

@@ -1,0 +1,48 @@
+"""Recognise a load that repeats the last one to the byte, without reading its documents."""
+
+from dataclasses import replace
+
+from kosgraph.graph.cache import Key, digest
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.connection import Graph
+from kosgraph.service.api.corpus_change import CorpusChange
+
+
+def remember_load(graph: Graph, request: str, change: CorpusChange) -> None:
+    """Called under the corpus's lock. `request` is a fingerprint of the files and the options."""
+    same_again = replace(
+        change,
+        added=0,
+        replaced=0,
+        unchanged=change.added + change.replaced + change.unchanged,
+        removed=0,
+        reindexed=0,
+        unknown_subjects=0,
+        unknown_examples=(),
+    )
+    graph.cache.save(
+        _key(change.corpus), same_again, _version(graph.probe(), change.corpus, request)
+    )
+
+
+def repeated_load(graph: Graph, catalog: Catalog, corpus: str, request: str) -> CorpusChange | None:
+    """What the load would report, if nothing that it reads or writes has changed since."""
+    if not catalog.find("Corpus", corpus):
+        return None
+    found = graph.cache.load(_key(corpus), CorpusChange, _version(catalog, corpus, request))
+    return found and replace(
+        found, repeated_examples=tuple(found.repeated_examples), unknown_examples=()
+    )
+
+
+def _key(corpus: str) -> Key:
+    return Key("Corpus", corpus, "last load")
+
+
+def _version(catalog: Catalog, corpus: str, request: str) -> str:
+    entry = catalog.get("Corpus", corpus)
+    indexes = sorted(
+        (catalog.entries[link.kind, link.name].stamp, sorted(link.properties.items()))
+        for link in entry.links
+    )
+    return digest(request, catalog.epoch, sorted(entry.properties.items()), indexes)
