@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+import kosgraph
 from benchmarks.harness import Bench, Row, run, seconds
 
 DOCUMENTS, CONCEPTS, WORDS = 1_200_000, 300_000, 500_000
@@ -99,11 +100,6 @@ def life_cycle(bench: Bench, divisor: int) -> Iterator[tuple[str, tuple[float, s
     }.items():
         target.add([f"{query} {divisor}"], lang="en")
         yield f"The same after {name}", (seconds(lambda: corpus.search(query, lang="en")), "")
-    (store,) = bench.kg.graph.home.glob("neo4j/store/databases/neo4j")
-    size = sum(file.stat().st_size for file in store.rglob("*") if file.is_file())
-    held = corpus.show()
-    edges = held.memberships + held.mentions
-    print(f"{held.documents:,} documents, {edges:,} edges, {size:,} bytes", file=sys.stderr)
     yield from timed(
         "Replace 1% of the documents: corpus load big some.jsonl --lang en",
         "Relabel 1% of the concepts: vocab load big v1.ttl",
@@ -112,6 +108,24 @@ def life_cycle(bench: Bench, divisor: int) -> Iterator[tuple[str, tuple[float, s
         "Drop the corpus: corpus drop big --yes",
         "Drop the vocabulary: vocab drop big --yes",
     )
+
+
+def footprint(folder: Path) -> Row:
+    """In a database of its own, which is stopped first so that all of it is on the disk."""
+    home, words = folder / "sized", list(map(word, range(WORDS // 10)))
+    write_corpus(folder / "all.jsonl", words, DOCUMENTS // 10, seed=0)
+    try:
+        with kosgraph.connect(home=home) as kg:
+            taken = seconds(lambda: kg.corpus("sized").load(folder / "all.jsonl", lang="en"))
+            edges = kg.corpus("sized").show().memberships
+    finally:
+        kosgraph.Database(home).stop()
+    store, snapshot = (
+        sum(file.stat().st_size for file in (home / part).rglob("*") if file.is_file()) / edges
+        for part in ("neo4j/store/databases/neo4j", "cache")
+    )
+    check = f"{edges:,} edges; {store:.0f} bytes each in Neo4j and {snapshot:.0f} in the snapshot"
+    return Row("Load a tenth into a new database", taken, check=check)
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -123,3 +137,4 @@ def rows(bench: Bench) -> Iterator[Row]:
             taken,
             check=f"{taken / small:.1f} times a tenth's {small:.3g} s; {memory}".rstrip("; "),
         )
+    yield footprint(bench.scratch)
