@@ -28,7 +28,7 @@ def test_a_graph_of_format_1_opens_whole(second_home, tmp_path):
         assert kg.suggester("demo", "demo").suggest("a poor wheat harvest", k=2)[0].score > 0.5
         assert kg.space("demo-en").angles("bullion", vocab="demo", k=1)[0].label == "gold"
         assert kg.axes.score("wealth", "bullion")[0].score > 0
-        assert [one.label for one in vocabulary.exclude()] == ["crop"]
+        assert [one.text for one in vocabulary.exclude()] == ["crop"]
         assert vocabulary.load(vocabulary.to_rdflib()).unchanged
         corpus.export(tmp_path / "demo.jsonl")
         assert corpus.load(tmp_path / "demo.jsonl").unchanged == 59

@@ -31,7 +31,7 @@ CASES = {
     "size.ttl.gz": (VOCABULARY, ENDLESS_LINES, "unpacks to more than"),
     "laughs.rdf": (VOCABULARY, LAUGHS.encode(), "XML entity"),
     "nested.jsonld": (VOCABULARY, b'{"urn:p":' * 10**5 + b"1" + b"}" * 10**5, "levels deep"),
-    "line.vec.gz": (SPACE, ENDLESS_LINE, "line.vec.gz"),
+    "line.vec.gz": (SPACE, ENDLESS_LINE, "longer than"),
 }
 
 

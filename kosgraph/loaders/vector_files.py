@@ -19,10 +19,11 @@ from numpy.typing import ArrayLike
 from kosgraph.arrays import Floats, batches
 from kosgraph.errors import InputError
 from kosgraph.graph.vectors import rows_a_block, unpacked
-from kosgraph.loaders.files import MAX_LINE_LENGTH, FilePath, lines, open_bytes
+from kosgraph.loaders.files import FilePath, lines, open_bytes
 from kosgraph.progress import task
 
 MAX_DIMENSIONS = 100_000
+MAX_LINE_BYTES = 30 * MAX_DIMENSIONS
 # Squares of larger values overflow in float32.
 MAX_VALUE = 1e15
 
@@ -138,8 +139,7 @@ def _decoded(key: bytes) -> str:
 def _read(path: FilePath, stream: io.BufferedReader) -> Iterator[_Rows]:
     if stream.peek(3).startswith(BOM_UTF8):
         stream.read(len(BOM_UTF8))
-    numbered = enumerate(iter(lambda: stream.readline(MAX_LINE_LENGTH), b""), 1)
-    filled = ((number, content) for number, line in numbered if (content := line.rstrip()))
+    filled = _filled_lines(path, stream)
     first = list(islice(filled, 1))
     header = _HEADER.fullmatch(first[0][1]) if first else None
     if header is None:
@@ -163,6 +163,16 @@ def _read(path: FilePath, stream: io.BufferedReader) -> Iterator[_Rows]:
             f"{path} has {count:,} vectors, but its first line promises {promised:,}. "
             "Fetch it again or, if it was changed on purpose, correct that line."
         )
+
+
+def _filled_lines(path: FilePath, stream: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
+    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
+        if len(line) > MAX_LINE_BYTES:
+            raise InputError(
+                f"{path}, line {number}: longer than {MAX_LINE_BYTES:,} bytes, so it is no vector."
+            )
+        if content := line.rstrip():
+            yield number, content
 
 
 def _is_binary(sample: bytes, dimensions: int) -> bool:
