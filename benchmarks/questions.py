@@ -58,7 +58,6 @@ def questions(c: str, v: str, s: str, id_: str) -> Iterator[tuple[str, str, str,
     yield f"vocab show {v} gold", "GET", f"{vocab}/concept", {"concept": "gold"}
     yield f"vocab find {v} drougt", "GET", f"{vocab}/find", {"query": "drougt"}
     yield f"vocab tree {v}", "GET", f"{vocab}/tree", {}
-    yield f"vocab check {v}", "GET", f"{vocab}/check", {}
     yield f"vocab audit {v} --corpus {c}", "GET", f"{vocab}/audit", {"corpus": c}
 
 
