@@ -38,7 +38,8 @@ RETURN collect([
     coalesce(d.unlinked_subjects, []),
     CASE WHEN $terms THEN [(t)-[e:OCCURS_IN]->(d) | [t.lang, t.text, coalesce(e.count, 1)]] END,
     [(c)-[e:MENTIONED_IN]->(d) WHERE c.vocab IN $vocabularies |
-        [c.vocab, c.uri, coalesce(e.count, 1)]]
+        [c.vocab, c.uri, coalesce(e.count, 1)]],
+    CASE WHEN d.unlinked_subjects IS NULL THEN [] ELSE [(d)-[:ABOUT]->(c) | [c.vocab, c.uri]] END
 ])
 """
 _NODES = f"{_FROM_IDS} RETURN collect([id, id(d)])"
@@ -80,6 +81,7 @@ class _Stored(NamedTuple):
     unlinked: list[str]
     terms: list[list[Any]] | None
     mentions: list[list[Any]]
+    about: list[list[str]]  # only where subjects are waiting
 
 
 class _Differences(NamedTuple):
@@ -147,6 +149,7 @@ def _compare(thesauri: Sequence[Thesaurus], group: list[_Stored]) -> tuple[Analy
             changed.mentions.append(at)
         if new.about:
             changed.subjects.append(at)
+            new.about[:] = [concept for concept in new.about if list(concept) not in old.about]
     return batch, changed
 
 

@@ -30,7 +30,7 @@ UNWIND $rows AS row MATCH (d) WHERE id(d) = $documents[row[0]]
 UNWIND row[1] AS at MATCH (s) WHERE id(s) = $sets[at]"""
 _TERM = _FROM_ROWS + " CREATE (s)-[:OCCURS_IN{count}]->(d)"
 _MENTION = _FROM_ROWS + " CREATE (s)-[:MENTIONED_IN{count}]->(d)"
-_SUBJECT = _FROM_ROWS + " AND NOT (d)-[:ABOUT]->(s) CREATE (d)-[:ABOUT{count}]->(s)"
+_SUBJECT = _FROM_ROWS + " CREATE (d)-[:ABOUT{count}]->(s)"
 
 _FROM_NODES = "UNWIND $nodes AS node MATCH (d) WHERE id(d) = node"
 _CLEAR_TERMS = f"{_FROM_NODES} MATCH (t)-[e:OCCURS_IN]->(d) DELETE e RETURN collect(DISTINCT id(t))"
