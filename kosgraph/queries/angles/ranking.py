@@ -11,7 +11,7 @@ from kosgraph.queries.angles.spaces import (
     language_of_space,
     open_space,
 )
-from kosgraph.queries.angles.word_ranker import WordRanker
+from kosgraph.queries.angles.word_ranker import WordSpaceRanker
 from kosgraph.text.languages import primary
 
 __all__ = ["AngleEvidence", "AngleRanker", "angle_languages", "angle_rankers"]
@@ -29,9 +29,9 @@ def angle_rankers(
             continue
         names = [own.name] if own.serves(lang) else _speaking(catalog, snapshot.corpus, lang)
         asked = (open_space(graph, catalog, name) for name in names)
-        able = (WordRanker(graph, catalog, snapshot, lang, one, own) for one in asked)
+        able = (WordSpaceRanker(graph, catalog, snapshot, lang, one, own) for one in asked)
         found = [ranker for ranker in able if ranker.can_serve()]
-        rankers += [max(found, key=WordRanker.shared_concepts)] if len(found) > 1 else found
+        rankers += [max(found, key=WordSpaceRanker.shared_concepts)] if len(found) > 1 else found
     return rankers
 
 

@@ -25,7 +25,7 @@ _SAMPLE = 1000
 _PRIOR_DOCUMENTS = 10
 
 
-class WordRanker(AngleRanker):
+class WordSpaceRanker(AngleRanker):
     """Cosines of centred vectors within one space, and of calibrated coordinates across two."""
 
     is_model = False

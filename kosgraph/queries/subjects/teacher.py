@@ -7,21 +7,21 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Sparse, binary, sparse
+from kosgraph.arrays import Ints, Sparse, sparse
 from kosgraph.graph.cache import Key
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.snapshot import Membership, Snapshot, concept_key
+from kosgraph.graph.snapshot import Membership, Snapshot
 from kosgraph.graph.snapshots import snapshot
 from kosgraph.ontology.stored import thesauri_of, thesaurus
 from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.queries.narrowing import By, concept_matrix
+from kosgraph.queries.search.bm25 import only_columns
 from kosgraph.queries.search.language import LanguageChooser
 from kosgraph.queries.search.sections import bridge, section
 from kosgraph.queries.subjects.index import Bags, Index, build_index
 from kosgraph.queries.subjects.indexer import Indexer, better_language, label_bags
 from kosgraph.queries.translation.bridge import Bridge
-from kosgraph.queries.translation.lexicon import positions
-from kosgraph.queries.translation.paths import Links
 
 _LABELS_KEPT = 1 << 16
 _NOTHING = Membership([], sparse([], [], (0, 0)))
@@ -86,7 +86,7 @@ class Teacher:
         def build() -> Index:
             counts, subjects = corpus.terms.counts[:, chosen], self.subjects[chosen]
             documents = Bags(corpus.terms.names, counts, corpus.languages[chosen], subjects)
-            mentions = _by_concept(corpus.mentions, self.thesaurus)[chosen]
+            mentions = _by_concept(corpus, self.thesaurus, "mention")[chosen]
             return build_index(documents, mentions, self._labels(languages), languages[0])
 
         if not self.whole:
@@ -105,7 +105,7 @@ def teacher(graph: Graph, catalog: Catalog, vocab: str, corpus: str | None) -> T
     dictionaries = [] if corpus is None else thesauri_of(graph, catalog, corpus)
 
     def build() -> Teacher:
-        subjects = _by_concept(held.subjects, source)
+        subjects = _by_concept(held, source, "subject")
         documents = np.flatnonzero(np.diff(subjects.indptr))
         return Teacher(graph, source, held, dictionaries, subjects, documents)
 
@@ -113,14 +113,9 @@ def teacher(graph: Graph, catalog: Catalog, vocab: str, corpus: str | None) -> T
     return graph.cache.memo(_key(source, held, "teacher"), version, build)
 
 
-def _by_concept(edges: Membership, source: Thesaurus) -> Sparse:
+def _by_concept(corpus: Snapshot, source: Thesaurus, by: By) -> Sparse:
     """A snapshot's mentions or subjects as documents × the vocabulary's live concepts."""
-    prefix = concept_key(source.name, "")
-    uris = [name[len(prefix) :] if name.startswith(prefix) else "" for name in edges.names]
-    row, document, _ = Links.of(edges.counts)
-    concept = positions(source.uris, uris)[row]
-    live = (concept >= 0) & ~source.deprecated[concept]
-    return binary(sparse(document[live], concept[live], (edges.counts.shape[1], len(source))))
+    return only_columns(concept_matrix(corpus, source, by).T.tocsr(), ~source.deprecated)
 
 
 def _key(source: Thesaurus, corpus: Snapshot, what: str) -> Key:
