@@ -43,6 +43,12 @@ def facts(pairs: Mapping[str, Any]) -> Table:
     return Table((), rows)
 
 
+def shortened(text: str, length: int) -> str:
+    """The start of a text as one line."""
+    line = " ".join(text[: 4 * length].split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
 def table_of(records: Sequence["Record"], *columns: str) -> Table:
     """Records as rows: the named fields, or all of them."""
     names = columns or [field.name for record in records[:1] for field in fields(record)]

@@ -12,6 +12,7 @@ from kosgraph.graph.snapshot import Membership, Snapshot
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.narrowing import By, concept_documents, concept_matrix
 from kosgraph.queries.sets.family import Family
+from kosgraph.records import shortened
 from kosgraph.text.words import words as words_of
 
 _LINE_LENGTH = 90
@@ -49,7 +50,8 @@ class Documents(Family):
         ids = self.ids(atoms[:limit])
         pairs = titles_and_texts(self._graph, self.snapshot.corpus, ids)
         return [
-            (id_, first_line(title or text)) for id_, (title, text) in zip(ids, pairs, strict=True)
+            (id_, shortened(title or text, _LINE_LENGTH))
+            for id_, (title, text) in zip(ids, pairs, strict=True)
         ]
 
     def ids(self, atoms: Ints) -> list[str]:
@@ -70,8 +72,3 @@ class Documents(Family):
             ]
             if starts:
                 yield atom, starts
-
-
-def first_line(text: str) -> str:
-    line = " ".join(text[: 4 * _LINE_LENGTH].split())
-    return line if len(line) <= _LINE_LENGTH else line[: _LINE_LENGTH - 1].rstrip() + "…"

@@ -13,7 +13,7 @@ from kosgraph.queries.subjects.index import Index
 from kosgraph.queries.subjects.reading import Reading
 from kosgraph.queries.subjects.teacher import Teacher
 from kosgraph.queries.translation.paths import Links
-from kosgraph.records import Marked, Record
+from kosgraph.records import Marked, Record, shortened
 from kosgraph.text.labels import Mention, unqualified
 from kosgraph.text.languages import primary
 from kosgraph.text.stems import stems
@@ -23,7 +23,7 @@ _SHOWN = 3
 _LEAST_LINK = 0.15
 _LEAST_LIFT = 1.5  # a word that is not this much likelier than chance says nothing
 _SMOOTHING = 3
-_TITLE_LENGTH = 80
+TITLE_LENGTH = 80
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,10 @@ def with_titles(teacher: Teacher, found: Sequence[list[Evidence]]) -> list[list[
     """One read of the graph for a whole batch."""
     ids = list({similar.id for row in found for one in row for similar in one.documents})
     texts = titles_and_texts(teacher.graph, teacher.corpus.corpus, ids)
-    titles = {id_: shortened(title or text) for id_, (title, text) in zip(ids, texts, strict=True)}
+    titles = {
+        id_: shortened(title or text, TITLE_LENGTH)
+        for id_, (title, text) in zip(ids, texts, strict=True)
+    }
 
     def titled(one: Evidence) -> Evidence:
         named = tuple(SimilarDocument(d.id, titles[d.id], d.similarity) for d in one.documents)
@@ -209,8 +212,3 @@ def _partial(
 
 def _marking(before: str, marked: str, after: str) -> Marked:
     return Marked(before + marked + after, [(len(before), len(before) + len(marked))])
-
-
-def shortened(text: str) -> str:
-    line = " ".join(text[: 4 * _TITLE_LENGTH].split())
-    return line if len(line) <= _TITLE_LENGTH else f"{line[: _TITLE_LENGTH - 1]}…"

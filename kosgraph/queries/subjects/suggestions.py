@@ -16,16 +16,16 @@ from kosgraph.ontology.stored import resolve_concept
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
 from kosgraph.queries.subjects.evidence import (
+    TITLE_LENGTH,
     Clues,
     Evidence,
     clues_of,
     explain,
-    shortened,
     with_titles,
 )
 from kosgraph.queries.subjects.indexer import Indexer, Ranking
 from kosgraph.queries.subjects.teacher import Teacher
-from kosgraph.records import Block, Marked, Record, Results, Table
+from kosgraph.records import Block, Marked, Record, Results, Table, shortened
 
 _TEXTS_A_TASK = 256
 
@@ -104,7 +104,7 @@ class SuggestionBatch(Results[Suggestions]):
 
     def blocks(self) -> Iterable[Block]:
         for text in self:
-            heading = f"{text.id}: {shortened(text.text)}"
+            heading = f"{text.id}: {shortened(text.text, TITLE_LENGTH)}"
             yield Marked(heading, [(0, len(text.id))])
             yield text.table()
 
