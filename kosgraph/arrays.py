@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -36,6 +36,13 @@ def binary(matrix: Sparse) -> Sparse:
     return with_values(matrix, matrix.data != 0)
 
 
+def only_columns(matrix: Sparse, wanted: Mask) -> Sparse:
+    """The same shape, with nothing in the other columns."""
+    kept = with_values(matrix, matrix.data * wanted[matrix.indices]).copy()
+    kept.eliminate_zeros()
+    return kept
+
+
 def columns_of(matrix: Sparse, row: int) -> Ints:
     return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
 
@@ -58,6 +65,31 @@ def position(ordered: Sequence[str], name: str) -> int | None:
     """Where a name is in a sorted list. Bisection needs no index, so a cold start is quick."""
     at = bisect_left(ordered, name)
     return at if at < len(ordered) and ordered[at] == name else None
+
+
+def positions(ordered: Sequence[str], names: Sequence[str]) -> Ints:
+    """Where each name is in a sorted list, or -1."""
+    found = (position(ordered, name) for name in names)
+    return np.fromiter((-1 if at is None else at for at in found), np.int32, len(names))
+
+
+def numbered(names: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct names in order, and each name's place among them."""
+    distinct = sorted(dict.fromkeys(names))
+    place = dict(zip(distinct, range(len(distinct)), strict=True))
+    return distinct, np.fromiter(map(place.__getitem__, names), np.int32, len(names))
+
+
+def occurrences(texts: Sequence[Sequence[str]]) -> tuple[list[str], Sparse]:
+    """The distinct words of some texts in order, and words × texts with their counts."""
+    words, rows = numbered(list(chain.from_iterable(texts)))
+    columns = np.arange(len(texts)).repeat([len(text) for text in texts])
+    return words, sparse(rows, columns, (len(words), len(texts)))
+
+
+def several(given: Any) -> list[Any]:
+    """One thing or many, so that a string is never taken for its letters."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

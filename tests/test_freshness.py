@@ -55,6 +55,27 @@ def test_a_hand_edit_changes_the_very_next_answer(kg, corpus):
     assert json.loads(subprocess.check_output(command))["results"][0]["shared"] == 1
 
 
+def test_a_filter_follows_writes_by_reading_only_the_changed_documents(kg, name, monkeypatch):
+    corpus, tags = kg.corpus(name), {"a": ["old"], "b": ["old", "new"], "c": None, "d": ["new"]}
+    corpus.add([{"id": id_, "text": "gold", "tag": tag} for id_, tag in tags.items()], lang="en")
+
+    def tagged(tag):
+        return [hit.id for hit in corpus.search("gold", where={"tag": tag})]
+
+    assert (tagged("old"), tagged("new"), tagged("other")) == (["a", "b"], ["b", "d"], [])
+    corpus.add([{"id": "a", "text": "gold", "tag": "new"}, {"id": "bb", "text": "gold"}], lang="en")
+    corpus.remove("b")
+    asked, read = [], kg.graph.read
+
+    def spy(statement, **values):
+        asked.extend(values["ids"] if "key" in values else ())
+        return read(statement, **values)
+
+    monkeypatch.setattr(kg.graph, "read", spy)
+    assert (tagged("old"), tagged("new")) == ([], ["a", "d"])
+    assert asked == ["a", "bb"]
+
+
 def test_our_own_writes_never_cause_a_full_read(kg, corpus, monkeypatch):
     corpus.show()
     asked = []

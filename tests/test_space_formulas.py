@@ -116,7 +116,7 @@ def test_alpha_is_the_highest_of_the_directions_that_are_not_null(random, pairs)
     alphas = np.abs(signs[:pairs].sum(axis=0) - signs[pairs:].sum(axis=0)) / (2 * pairs)
     found = direction(positive, negative)
     assert found.alpha == alphas.max()
-    own = np.sign(found.scores(positive)).sum() - np.sign(found.scores(negative)).sum()
+    own = np.sign(found.poles[:pairs]).sum() - np.sign(found.poles[pairs:]).sum()
     assert own / (2 * pairs) == found.alpha
     assert found.poles.sum() == pytest.approx(0, abs=1e-9)
     np.testing.assert_allclose(direction(negative, positive).normal, -found.normal, atol=1e-7)

@@ -11,6 +11,7 @@ from kosgraph.arrays import batches
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import document_ids
+from kosgraph.graph.patterns import SPACE
 from kosgraph.graph.transaction import Transaction
 from kosgraph.progress import log
 
@@ -18,9 +19,7 @@ _DOCUMENTS_A_TRANSACTION = 10_000
 
 _AXIS = "MATCH (a:KosgraphEntry {kind: 'Axis', name: $axis})"
 _UNLINK = f"{_AXIS} MATCH (a)-[old:IN_SPACE]->() DELETE old"
-_LINK = f"""
-{_AXIS} MATCH (s:KosgraphEntry {{kind: 'Space', name: $space}}) CREATE (a)-[:IN_SPACE]->(s)
-"""
+_LINK = f"{_AXIS} {SPACE} CREATE (a)-[:IN_SPACE]->(s)"
 _NOTE_SCORED = f"""
 {_AXIS} SET a.scored = [name IN coalesce(a.scored, []) WHERE name <> $corpus] + $added
 """

@@ -87,9 +87,13 @@ class Graph:
         while done := self.write(lambda tx: tx.run(statement, **values)[0][0]):
             yield done
 
+    def property_keys(self) -> set[str]:
+        """Every name that a property has had in this database."""
+        return set(self.read(_PROPERTY_KEYS)[0][0])
+
     def declare_properties(self, keys: Iterable[str]) -> None:
         """Call before writing properties that users name; `schema` says why."""
-        if (wanted := set(keys)) and (new := wanted - set(self.read(_PROPERTY_KEYS)[0][0])):
+        if (wanted := set(keys)) and (new := wanted - self.property_keys()):
             # Counted beforehand: a count that runs ahead cannot hide an outside write for long.
             self._commit(lambda tx: None, counted=1 + len(new))
             self.write(lambda tx: tx.run(_DECLARE_PROPERTIES, keys=sorted(new)))

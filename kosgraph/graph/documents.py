@@ -7,29 +7,25 @@ from typing import Any
 from kosgraph.arrays import batches
 from kosgraph.errors import NotFoundError
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import CORPUS, DOCUMENTS, DOCUMENTS_BY_ID
 from kosgraph.records import Record
 
 META = "meta_"
 
 _TEXTS_A_READ = 10_000
 
-_DOCUMENTS = """
-UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})
-RETURN properties(d), [(d)-[:ABOUT]->(c:Concept) | c.uri]
-"""
+_WHOLE = f"{DOCUMENTS_BY_ID} RETURN properties(d), [(d)-[:ABOUT]->(c:Concept) | c.uri]"
 _TEXTS = """
 UNWIND $ids AS id OPTIONAL MATCH (d:Document {corpus: $corpus, id: id})
 RETURN collect(coalesce(d.title, '')), collect(coalesce(d.text, ''))
 """
-_IDS = "MATCH (d:Document {corpus: $corpus}) WHERE d.id >= '' RETURN collect(d.id)"
+_IDS = f"{DOCUMENTS} RETURN collect(d.id)"
 _MISSING = """
 UNWIND $ids AS id WITH id WHERE NOT EXISTS { (:Document {corpus: $corpus, id: id}) }
 RETURN collect(id)
 """
 # Neo4j keeps a node's degree, so this does not grow with the corpus.
-_COUNT = """
-MATCH (c:KosgraphEntry {kind: 'Corpus', name: $corpus}) RETURN COUNT { (c)<-[:IN_CORPUS]-() }
-"""
+_COUNT = CORPUS + " RETURN COUNT { (c)<-[:IN_CORPUS]-() }"
 
 
 @dataclass(frozen=True)
@@ -63,7 +59,7 @@ def document_count(graph: Graph, corpus: str) -> int:
 
 def documents(graph: Graph, corpus: str, ids: Iterable[str]) -> dict[str, Document]:
     """Those of the documents that exist, by id."""
-    rows = graph.read(_DOCUMENTS, corpus=corpus, ids=list(ids))
+    rows = graph.read(_WHOLE, corpus=corpus, ids=list(ids))
     return {node["id"]: _document(node, subjects) for node, subjects in rows}
 
 

@@ -11,21 +11,21 @@ import numpy as np
 
 from kosgraph.arrays import Floats, Ints
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import DOCUMENTS_BY_ID
 from kosgraph.graph.transaction import Transaction
 from kosgraph.graph.vectors import packed, unpacked
 
-_DOCUMENTS = "UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})"
 _OWN = "(d)<-[:ENCODES]-(e:Encoding) WHERE e.space = $space"
-_DIGESTS = f"{_DOCUMENTS} MATCH {_OWN} RETURN collect([id, e.digest])"
+_DIGESTS = f"{DOCUMENTS_BY_ID} MATCH {_OWN} RETURN collect([id, e.digest])"
 _OF_DOCUMENTS = f"""
-{_DOCUMENTS} MATCH {_OWN} AND e.version = $version RETURN id, e.vectors, e.spans
+{DOCUMENTS_BY_ID} MATCH {_OWN} AND e.version = $version RETURN id, e.vectors, e.spans
 """
 _BY_DIGEST = """
 UNWIND $digests AS digest
 CALL (digest) { MATCH (e:Encoding {digest: digest}) RETURN e LIMIT 1 }
 RETURN digest, e.vectors, e.spans
 """
-_DELETE = f"{_DOCUMENTS} MATCH {_OWN} DETACH DELETE e"
+_DELETE = f"{DOCUMENTS_BY_ID} MATCH {_OWN} DETACH DELETE e"
 _CREATE = """
 UNWIND $rows AS row MATCH (d:Document {corpus: $corpus, id: row[0]})
 CREATE (e:Encoding {space: $space, version: $version})-[:ENCODES]->(d)

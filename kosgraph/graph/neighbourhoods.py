@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from kosgraph.arrays import Ints, batches, sparse
+from kosgraph.arrays import Ints, batches, numbered, sparse
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import DOCUMENTS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE
 from kosgraph.graph.snapshot import Membership, Snapshot
 from kosgraph.graph.transaction import Transaction
 from kosgraph.progress import task
@@ -21,9 +22,9 @@ _DOCUMENTS_A_READ = 10_000
 _NAMES_A_READ = 100_000
 
 _DESCRIBE = "RETURN collect(id(d)), collect(d.id), collect(coalesce(d.lang, ''))"
-_ALL_DOCUMENTS = f"MATCH (d:Document {{corpus: $corpus}}) WHERE d.id >= '' {_DESCRIBE}"
-_SOME_DOCUMENTS = f"UNWIND $ids AS id MATCH (d:Document {{corpus: $corpus, id: id}}) {_DESCRIBE}"
-_DOCUMENTS_BY_NODE = f"""
+_ALL_DOCUMENTS = f"{DOCUMENTS} {_DESCRIBE}"
+_SOME_DOCUMENTS = f"{DOCUMENTS_BY_ID} {_DESCRIBE}"
+_OWN_AMONG_NODES = f"""
 UNWIND $nodes AS node MATCH (d:Document) WHERE id(d) = node AND d.corpus = $corpus AND d.id >= ''
 {_DESCRIBE}
 """
@@ -34,7 +35,6 @@ _PATTERNS = {
     "mentions": "(s)-[e:MENTIONED_IN]->(d)",
     "subjects": "(s)<-[e:ABOUT]-(d)",
 }
-_FROM_DOCUMENTS = "UNWIND $nodes AS node MATCH (d) WHERE id(d) = node"
 _FROM_TERMS = """
 UNWIND $words AS word MATCH (s:Term {corpus: $corpus, text: word}) WHERE s.lang IS NOT NULL
 """
@@ -75,7 +75,7 @@ def read_documents(
         with task(f"Reading {corpus}", len(documents[0])) as advance:
             for nodes in batches(sorted(documents[0]), _DOCUMENTS_A_READ):
                 for kind, pattern in _PATTERNS.items():
-                    statement = f"{_FROM_DOCUMENTS} MATCH {pattern} {_EDGES}"
+                    statement = f"{DOCUMENTS_BY_NODE} MATCH {pattern} {_EDGES}"
                     edges[kind].add(tx.run(statement, nodes=nodes)[0])
                 advance(len(nodes))
         return _snapshot(tx, catalog, corpus, documents, edges)
@@ -100,7 +100,7 @@ def read_sets(
             statement = f"{start} MATCH {pattern} WHERE d.corpus = $corpus {_EDGES}"
             edges[kind].add(tx.run(statement, **values)[0])
         nodes = np.unique(np.concatenate([found.documents[0] for found in edges.values()]))
-        documents = tx.run(_DOCUMENTS_BY_NODE, corpus=corpus, nodes=nodes.tolist())[0]
+        documents = tx.run(_OWN_AMONG_NODES, corpus=corpus, nodes=nodes.tolist())[0]
         return _snapshot(tx, catalog, corpus, documents, edges)
 
     return graph.read_together(read)
@@ -120,7 +120,7 @@ def _snapshot(
     languages = np.empty(len(ids), unsorted_languages.dtype)
     languages[column_of.places(np.array(nodes, np.int64))] = unsorted_languages
 
-    spellings: list[list[str]] = []
+    spellings: list[tuple[str, str]] = []
 
     def membership(kind: str, naming: str) -> Membership:
         found = edges.pop(kind)
@@ -151,17 +151,17 @@ def _snapshot(
         membership("terms", _TERM_NAMES),
         membership("mentions", _CONCEPT_NAMES),
         membership("subjects", _CONCEPT_NAMES),
-        {word: spelling for word, spelling in sorted(spellings)},  # noqa: C416
+        dict(sorted(spellings)),
     )
 
 
 class _Places:
     """From Neo4j's node ids to rows or columns; -1 for a node that has none."""
 
-    def __init__(self, nodes: list[int], places: list[int]) -> None:
+    def __init__(self, nodes: list[int], places: Ints) -> None:
         order = np.argsort(nodes)
         self._nodes = np.append(np.array(nodes, np.int64)[order], np.iinfo(np.int64).max)
-        self._places = np.append(np.array(places, np.int32)[order], np.int32(-1))
+        self._places = np.append(places[order], np.int32(-1))
 
     def places(self, nodes: Ints) -> Ints:
         at = np.searchsorted(self._nodes, nodes)
@@ -169,6 +169,5 @@ class _Places:
 
 
 def _sorted_names(nodes: list[int], names: list[str]) -> tuple[list[str], _Places]:
-    ordered = sorted(dict.fromkeys(names))
-    place = {name: at for at, name in enumerate(ordered)}
-    return ordered, _Places(nodes, [place[name] for name in names])
+    ordered, places = numbered(names)
+    return ordered, _Places(nodes, places)

@@ -10,14 +10,14 @@ import numpy as np
 
 from kosgraph.arrays import Floats
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import SPACE
 
 _BYTES_A_BLOCK = 1 << 21
 _BLOCKS_A_READ = 8
 
-_SPACE = "MATCH (s:KosgraphEntry {kind: 'Space', name: $space})"
-_BLOCKS = f"{_SPACE} MATCH (s)<-[:IN_SPACE]-(b:VectorBlock) WHERE b.version = $version"
+_BLOCKS = f"{SPACE} MATCH (s)<-[:IN_SPACE]-(b:VectorBlock) WHERE b.version = $version"
 _ADD = f"""
-{_SPACE}
+{SPACE}
 CREATE (:VectorBlock {{version: $version, number: $number, keys: $keys, vectors: $vectors}})
        -[:IN_SPACE]->(s)
 """

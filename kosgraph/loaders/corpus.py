@@ -10,6 +10,7 @@ from kosgraph.errors import InputError
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import META, document_count, full_text
+from kosgraph.graph.patterns import CORPUS, DOCUMENTS_BY_ID
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
 from kosgraph.loaders.analysis import Analysis, analyse
@@ -23,13 +24,9 @@ _NAME_IN_USE = """
 RETURN EXISTS { MATCH (d:Document {corpus: $corpus}) WHERE d.id IS NOT NULL }
     OR EXISTS { MATCH (t:Term {corpus: $corpus}) WHERE t.text IS NOT NULL AND t.lang IS NOT NULL }
 """
-_STORED_DIGESTS = """
-UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})
-RETURN collect(id), collect(coalesce(d.digest, ''))
-"""
-_CREATE_DOCUMENTS = """
-MATCH (c:KosgraphEntry {kind: 'Corpus', name: $corpus})
-UNWIND $documents AS properties
+_STORED_DIGESTS = f"{DOCUMENTS_BY_ID} RETURN collect(id), collect(coalesce(d.digest, ''))"
+_CREATE_DOCUMENTS = f"""
+{CORPUS} UNWIND $documents AS properties
 CREATE (d:Document)-[:IN_CORPUS]->(c) SET d = properties
 RETURN collect(id(d))
 """
@@ -130,9 +127,9 @@ def _prepared(shared: tuple[str, Sequence[Thesaurus]], group: list[tuple[Staged,
 
 def _write(tx: Transaction, corpus: str, batch: _Batch) -> None:
     def put(statement: str, documents: list[dict[str, Any]]) -> list[int]:
-        return (
-            list(tx.run(statement, corpus=corpus, documents=documents)[0][0]) if documents else []
-        )
+        if not documents:
+            return []
+        return list(tx.run(statement, corpus=corpus, documents=documents)[0][0])
 
     replaced = put(_REPLACE_DOCUMENTS, batch.properties[: batch.replaced])
     former_terms = edges.clear_terms(tx, replaced)

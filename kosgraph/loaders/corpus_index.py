@@ -15,6 +15,7 @@ from kosgraph.errors import DatabaseError
 from kosgraph.graph.catalog import Entry
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import document_ids, full_text
+from kosgraph.graph.patterns import CORPUS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE, VOCABULARY
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
 from kosgraph.loaders.analysis import Analysed, analyse
@@ -24,15 +25,13 @@ from kosgraph.progress import task
 
 _DOCUMENTS_A_READ = 1000
 
-_LINK = """
-MATCH (c:KosgraphEntry {kind: 'Corpus', name: $corpus})
-UNWIND keys($fingerprints) AS name
-MATCH (v:KosgraphEntry {kind: 'Vocabulary', name: name})
+_LINK = f"""
+{CORPUS} UNWIND keys($fingerprints) AS name
+MATCH (v:KosgraphEntry {{kind: 'Vocabulary', name: name}})
 MERGE (c)-[link:INDEXED_BY]->(v) SET link.fingerprint = $fingerprints[name]
 """
-_FROM_IDS = "UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})"
 _STORED = f"""
-{_FROM_IDS}
+{DOCUMENTS_BY_ID}
 RETURN collect([
     id, coalesce(d.lang, 'und'), coalesce(d.title, ''), coalesce(d.text, ''),
     coalesce(d.unlinked_subjects, []),
@@ -42,27 +41,23 @@ RETURN collect([
     CASE WHEN d.unlinked_subjects IS NULL THEN [] ELSE [(d)-[:ABOUT]->(c) | [c.vocab, c.uri]] END
 ])
 """
-_NODES = f"{_FROM_IDS} RETURN collect([id, id(d)])"
+_NODES = f"{DOCUMENTS_BY_ID} RETURN collect([id, id(d)])"
 _SET_UNLINKED = """
 UNWIND $rows AS row MATCH (d) WHERE id(d) = row[0] SET d.unlinked_subjects = row[1]
 """
 # Its text no longer is what a file gave, so loading that file again must not skip it.
-_FORGET_DIGESTS = "UNWIND $nodes AS node MATCH (d) WHERE id(d) = node REMOVE d.digest"
+_FORGET_DIGESTS = f"{DOCUMENTS_BY_NODE} REMOVE d.digest"
 
 _UNLINK_SUBJECTS = f"""
-{_FROM_IDS}
+{DOCUMENTS_BY_ID}
 WITH d, [(d)-[:ABOUT]->(c:Concept) WHERE c.vocab = $vocab | c.uri] AS uris WHERE uris <> []
 SET d.unlinked_subjects = coalesce(d.unlinked_subjects, []) + uris
 """
 _DELETE_EDGES = f"""
-{_FROM_IDS} MATCH (d)-[e:MENTIONED_IN|ABOUT|NEAR]-(c:Concept) WHERE c.vocab = $vocab
+{DOCUMENTS_BY_ID} MATCH (d)-[e:MENTIONED_IN|ABOUT|NEAR]-(c:Concept) WHERE c.vocab = $vocab
 DELETE e RETURN collect(DISTINCT id)
 """
-_UNLINK = """
-MATCH (:KosgraphEntry {kind: 'Corpus', name: $corpus})-[link:INDEXED_BY]->
-      (:KosgraphEntry {kind: 'Vocabulary', name: $vocab})
-DELETE link
-"""
+_UNLINK = f"{CORPUS} {VOCABULARY} MATCH (c)-[link:INDEXED_BY]->(v) DELETE link"
 
 
 @dataclass
@@ -159,9 +154,8 @@ def _write(
     node_of = dict(tx.run(_NODES, corpus=corpus, ids=changed.any_ids())[0][0])
     if len(node_of) < len(changed.any_ids()):
         raise DatabaseError(f"Someone edited {corpus} during indexing. Run the command again.")
-    terms, mentions = (
-        [node_of[changed.ids[at]] for at in part] for part in (changed.terms, changed.mentions)
-    )
+    terms = [node_of[changed.ids[at]] for at in changed.terms]
+    mentions = [node_of[changed.ids[at]] for at in changed.mentions]
     former_terms = edges.clear_terms(tx, terms)
     edges.clear_mentions(tx, mentions, vocabularies)
     edges.Edges(batch, changed.terms, changed.mentions, changed.subjects).write(

@@ -6,6 +6,7 @@ from functools import partial
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import document_ids
+from kosgraph.graph.patterns import DOCUMENTS_BY_ID
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
 from kosgraph.progress import task
@@ -14,10 +15,11 @@ _DOCUMENTS_A_READ = 5000
 _EDGES_A_TRANSACTION = 60_000
 _NODES_A_TRANSACTION = 20_000
 
-_FROM_IDS = "UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})"
-_DEGREES = _FROM_IDS + " RETURN collect([id, COUNT { (d)--() }])"
-_NODES = f"{_FROM_IDS} RETURN collect(id(d))"
-_DELETE_DOCUMENTS = f"{_FROM_IDS} OPTIONAL MATCH (e:Encoding)-[:ENCODES]->(d) DETACH DELETE e, d"
+_DEGREES = DOCUMENTS_BY_ID + " RETURN collect([id, COUNT { (d)--() }])"
+_NODES = f"{DOCUMENTS_BY_ID} RETURN collect(id(d))"
+_DELETE_DOCUMENTS = f"""
+{DOCUMENTS_BY_ID} OPTIONAL MATCH (e:Encoding)-[:ENCODES]->(d) DETACH DELETE e, d
+"""
 _DELETE_LEFTOVERS = (
     """MATCH (n:Term {corpus: $corpus}) WHERE n.text IS NOT NULL AND n.lang IS NOT NULL
        WITH n LIMIT $limit DETACH DELETE n RETURN count(*)""",

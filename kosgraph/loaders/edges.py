@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kosgraph.errors import DatabaseError
+from kosgraph.graph.patterns import DOCUMENTS_BY_NODE
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders.analysis import Analysed
 
@@ -32,12 +33,16 @@ _TERM = _FROM_ROWS + " CREATE (s)-[:OCCURS_IN{count}]->(d)"
 _MENTION = _FROM_ROWS + " CREATE (s)-[:MENTIONED_IN{count}]->(d)"
 _SUBJECT = _FROM_ROWS + " CREATE (d)-[:ABOUT{count}]->(s)"
 
-_FROM_NODES = "UNWIND $nodes AS node MATCH (d) WHERE id(d) = node"
-_CLEAR_TERMS = f"{_FROM_NODES} MATCH (t)-[e:OCCURS_IN]->(d) DELETE e RETURN collect(DISTINCT id(t))"
-_CLEAR_MENTIONS = f"""
-{_FROM_NODES} MATCH (c:Concept)-[e:MENTIONED_IN]->(d) WHERE c.vocab IN $vocabularies DELETE e
+_CLEAR_TERMS = f"""
+{DOCUMENTS_BY_NODE} MATCH (t)-[e:OCCURS_IN]->(d) DELETE e RETURN collect(DISTINCT id(t))
 """
-_CLEAR_CONCEPT_EDGES = f"{_FROM_NODES} MATCH (d)-[e:MENTIONED_IN|ABOUT|NEAR]-(:Concept) DELETE e"
+_CLEAR_MENTIONS = f"""
+{DOCUMENTS_BY_NODE}
+MATCH (c:Concept)-[e:MENTIONED_IN]->(d) WHERE c.vocab IN $vocabularies DELETE e
+"""
+_CLEAR_CONCEPT_EDGES = f"""
+{DOCUMENTS_BY_NODE} MATCH (d)-[e:MENTIONED_IN|ABOUT|NEAR]-(:Concept) DELETE e
+"""
 _DELETE_UNUSED_TERMS = """
 UNWIND $nodes AS node MATCH (t:Term) WHERE id(t) = node AND NOT (t)-[:OCCURS_IN]->()
 DETACH DELETE t

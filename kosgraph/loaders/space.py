@@ -12,19 +12,19 @@ from kosgraph.errors import DatabaseError
 from kosgraph.graph.axes import axes_in, remove_scores
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import SPACE
 from kosgraph.graph.vectors import add_block
 from kosgraph.loaders.vector_files import Block
 
 _BLOCKS_A_TRANSACTION = 20
 _EDGES_A_TRANSACTION = 20_000
 
-_SPACE = "MATCH (s:KosgraphEntry {kind: 'Space', name: $space})"
 _DELETE_OTHER_BLOCKS = f"""
-{_SPACE} MATCH (s)<-[:IN_SPACE]-(b:VectorBlock) WHERE NOT (s.ready AND b.version = s.version)
+{SPACE} MATCH (s)<-[:IN_SPACE]-(b:VectorBlock) WHERE NOT (s.ready AND b.version = s.version)
 WITH b LIMIT $limit DETACH DELETE b RETURN count(*)
 """
 _DELETE_EXEMPLARS = f"""
-{_SPACE} MATCH (s)<-[e:EXEMPLAR]-() WITH e LIMIT $limit DELETE e RETURN count(*)
+{SPACE} MATCH (s)<-[e:EXEMPLAR]-() WITH e LIMIT $limit DELETE e RETURN count(*)
 """
 
 

@@ -10,45 +10,43 @@ from typing import Any
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import document_ids
+from kosgraph.graph.patterns import CORPUS, DOCUMENTS_BY_ID, SPACE
 from kosgraph.graph.transaction import Transaction
 from kosgraph.progress import task
 
 _EDGES_A_TRANSACTION = 10_000
 _DOCUMENTS_A_TRANSACTION = 2000
 
-_SPACE = "MATCH (s:KosgraphEntry {kind: 'Space', name: $space})"
-_CONCEPT = f"{_SPACE} UNWIND $rows AS row MATCH (c:Concept {{vocab: $vocab, uri: row[0]}})"
+_CONCEPT = f"{SPACE} UNWIND $rows AS row MATCH (c:Concept {{vocab: $vocab, uri: row[0]}})"
 # From the concept's side: the space has an edge for every concept of every vocabulary.
 _DELETE_EXEMPLARS = f"""
 {_CONCEPT} CALL (c, s) {{ MATCH (c)-[e:EXEMPLAR]->(to) WHERE to = s DELETE e }}
 """
 _CREATE_EXEMPLARS = f"{_CONCEPT} CREATE (c)-[:EXEMPLAR {{key: row[1], found: row[2]}}]->(s)"
 _MARK = f"""
-{_SPACE} SET s.exemplars =
+{SPACE} SET s.exemplars =
     [mark IN coalesce(s.exemplars, []) WHERE NOT mark STARTS WITH $vocab + ':'] + $marks
 """
 
-_CORPUS = "MATCH (c:KosgraphEntry {kind: 'Corpus', name: $corpus})"
-_LINK = f"{_CORPUS} {_SPACE} MERGE (c)-[link:INDEXED_BY]->(s) REMOVE link.fingerprint"
+_LINK = f"{CORPUS} {SPACE} MERGE (c)-[link:INDEXED_BY]->(s) REMOVE link.fingerprint"
 _FINISH = f"""
-{_CORPUS} MATCH (c)-[link:INDEXED_BY]->(s:Space) WHERE s.name IN keys($fingerprints)
+{CORPUS} MATCH (c)-[link:INDEXED_BY]->(s:Space) WHERE s.name IN keys($fingerprints)
 SET link.fingerprint = $fingerprints[s.name], link.revision = c.revision, link.stamp = c.stamp
 """
-_UNLINK = f"{_CORPUS} {_SPACE} MATCH (c)-[link:INDEXED_BY]->(s) DELETE link"
+_UNLINK = f"{CORPUS} {SPACE} MATCH (c)-[link:INDEXED_BY]->(s) DELETE link"
 
-_DOCUMENTS = "UNWIND $ids AS id MATCH (d:Document {corpus: $corpus, id: id})"
 _STORED_NEAR = f"""
-{_DOCUMENTS}
+{DOCUMENTS_BY_ID}
 RETURN collect([id, [(d)-[e:NEAR]->(c) WHERE e.space = $space | [c.vocab, c.uri, e.degrees]]])
 """
-_DELETE_NEAR = f"{_DOCUMENTS} MATCH (d)-[e:NEAR]->() WHERE e.space = $space DELETE e"
+_DELETE_NEAR = f"{DOCUMENTS_BY_ID} MATCH (d)-[e:NEAR]->() WHERE e.space = $space DELETE e"
 _CREATE_NEAR = """
 UNWIND $rows AS row MATCH (d:Document {corpus: $corpus, id: row[0]})
 UNWIND row[1] AS near MATCH (c:Concept {vocab: near[0], uri: near[1]})
 CREATE (d)-[:NEAR {space: $space, degrees: near[2]}]->(c)
 """
 _DELETE_ENCODINGS = f"""
-{_DOCUMENTS} MATCH (d)<-[:ENCODES]-(e:Encoding) WHERE e.space = $space DETACH DELETE e
+{DOCUMENTS_BY_ID} MATCH (d)<-[:ENCODES]-(e:Encoding) WHERE e.space = $space DETACH DELETE e
 """
 
 Near = tuple[str, str, float]  # vocabulary, URI, degrees

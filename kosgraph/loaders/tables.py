@@ -1,15 +1,18 @@
 """Tables as people and spreadsheets save them: any separator, a title on top, empty rows."""
 
-import _csv
 import csv
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import MAX_LINE_LENGTH, FilePath, lines
 from kosgraph.text.words import column_name
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 SEPARATORS = ("\t", ",", ";", "|")
 
@@ -109,7 +112,7 @@ def split(line: str, separator: str) -> list[str]:
 
 def _reader(
     source: Iterable[str], separator: str, *, quoted: bool = True, strict: bool = True
-) -> "_csv.Reader":
+) -> "Reader":
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
     return csv.reader(
         source,

@@ -15,13 +15,13 @@ from zlib import crc32
 
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import VOCABULARY
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import vocabulary_writes as writes
 from kosgraph.ontology import facts, rdf
 from kosgraph.ontology.facts import Fact, Facts
 from kosgraph.ontology.rdf import Repair, Triples
 from kosgraph.ontology.skos import Skos
-from kosgraph.ontology.stored_facts import ENTRY
 from kosgraph.progress import task
 
 _WRITERS = 2
@@ -31,14 +31,14 @@ _BLOCKS_A_STATEMENT = 100
 _LINES_A_BLOCK = 2000
 _KEPT_WHEN_RETIRED = (facts.CONCEPT, facts.NOTATION, *facts.LABELS, *facts.NOTES)
 
-_BLOCKS = f"MATCH {ENTRY}<-[:KEPT_BY]-(s:Statements)"
+_BLOCKS = f"{VOCABULARY}<-[:KEPT_BY]-(s:Statements)"
 _KEEP_BLOCKS = f"""
 {_BLOCKS} WITH s, s.digest AS digest
 FOREACH (_ IN CASE WHEN $wanted[digest] THEN [] ELSE [1] END | DETACH DELETE s)
 RETURN collect(digest)
 """
 _ADD_BLOCKS = f"""
-MATCH {ENTRY} UNWIND $blocks AS block
+{VOCABULARY} UNWIND $blocks AS block
 CREATE (:Statements {{digest: block[0], triples: block[1]}})-[:KEPT_BY]->(v)
 """
 _FROM_NODES = "UNWIND $nodes AS node MATCH (t:Label)-[:NAMES]->(n) WHERE id(n) = node"

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
 
+from kosgraph.arrays import several
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import FilePath, plain_name
 from kosgraph.loaders.rdf_files import read_graph, read_rdf
@@ -66,14 +67,14 @@ def read_vocabulary(sources: Sequence[Source], **options: Unpack[Options]) -> Sk
             read_table(path, own_lang or lang or "", encoding, triples)
         else:
             known = {name: len(triples.pairs.get(name, ())) for name in _NAMING}
-            read_rdf(path, content, triples, _several(options.get("context", ())))
+            read_rdf(path, content, triples, several(options.get("context", ())))
             if own_lang:
                 _tag_labels(triples, known, own_lang)
         del content
     deprecate_unnamed(triples)
     name_blank_nodes(triples)
     triples.repairs += [Repair(rdf.IMPORT_IGNORED, *pair) for pair in triples.of([OWL + "imports"])]
-    types, labels = _several(options.get("type", ())), _several(options.get("label", ()))
+    types, labels = several(options.get("type", ())), several(options.get("label", ()))
     vocabulary = Skos(triples, reading_of(triples, lang, types, labels))
     if not vocabulary.concepts:
         raise _no_concepts(sources, triples)
@@ -89,10 +90,6 @@ def file_and_language(source: FilePath) -> tuple[Path, str]:
     if at and not Path(source).exists() and Path(name).is_file():
         return Path(name), language_tag(lang)
     return Path(source), ""
-
-
-def _several(given: FilePath | Sequence[FilePath]) -> list[str]:
-    return [os.fspath(one) for one in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def _tag_labels(triples: Triples, known: dict[str, int], lang: str) -> None:

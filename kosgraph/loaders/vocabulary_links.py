@@ -5,9 +5,9 @@ from functools import partial
 
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import CONCEPTS, CONCEPTS_BY_URI
 from kosgraph.graph.transaction import Transaction
 from kosgraph.ontology import facts
-from kosgraph.ontology.stored_facts import CONCEPTS, FROM_URIS
 
 _EDGES_A_TRANSACTION = 10_000
 
@@ -30,7 +30,8 @@ _REPLACEMENTS = f"""
 RETURN collect([n.uri, m.uri, coalesce(m.deprecated, false)])
 """
 _SUBJECTS = f"""
-{FROM_URIS} MATCH (d:Document)-[:ABOUT]->(n) WHERE d.corpus = $corpus RETURN collect([d.id, uri])
+{CONCEPTS_BY_URI} MATCH (d:Document)-[:ABOUT]->(n) WHERE d.corpus = $corpus
+RETURN collect([d.id, uri])
 """
 _MOVE_SUBJECTS = """
 UNWIND $rows AS row

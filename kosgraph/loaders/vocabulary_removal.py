@@ -4,9 +4,9 @@ from functools import partial
 
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import CONCEPTS, CONCEPTS_BY_URI, VOCABULARY
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders.vocabulary_writes import DELETE_WITH_TEXTS
-from kosgraph.ontology.stored_facts import CONCEPTS, ENTRY, FROM_URIS
 from kosgraph.progress import task
 
 _NODES_A_TRANSACTION = 3000
@@ -14,12 +14,12 @@ _EDGES_A_TRANSACTION = 50_000
 
 _DEGREES = f"{CONCEPTS} RETURN collect([n.uri, COUNT {{ (n)--() }}])"
 _DELETE_EDGES = f"""
-{FROM_URIS} MATCH (n)-[e]-() WHERE NOT e:NAMES AND NOT e:DESCRIBES
+{CONCEPTS_BY_URI} MATCH (n)-[e]-() WHERE NOT e:NAMES AND NOT e:DESCRIBES
 WITH e LIMIT $limit DELETE e RETURN count(*)
 """
-_DELETE_CONCEPTS = f"{FROM_URIS} {DELETE_WITH_TEXTS}"
+_DELETE_CONCEPTS = f"{CONCEPTS_BY_URI} {DELETE_WITH_TEXTS}"
 _DELETE_THE_REST = (
-    f"MATCH {ENTRY}<-[:KEPT_BY]-(n) WITH n LIMIT $limit {DELETE_WITH_TEXTS} RETURN count(*)"
+    f"{VOCABULARY}<-[:KEPT_BY]-(n) WITH n LIMIT $limit {DELETE_WITH_TEXTS} RETURN count(*)"
 )
 
 

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from kosgraph.errors import DatabaseError
+from kosgraph.graph.patterns import CONCEPTS_BY_URI, VOCABULARY
 from kosgraph.graph.transaction import Transaction
 from kosgraph.ontology import facts, rdf
 from kosgraph.ontology.facts import Fact
-from kosgraph.ontology.stored_facts import ENTRY, FROM_URIS, GROUPS
+from kosgraph.ontology.stored_facts import GROUPS
 
 DELETE_WITH_TEXTS = """
 FOREACH (t IN [(t)-[:NAMES|DESCRIBES]->(n) | t] | DETACH DELETE t) DETACH DELETE n
@@ -21,11 +22,11 @@ _TEXTS = ((facts.LABELS, "Label", "NAMES"), (facts.NOTES, "Note", "DESCRIBES"))
 # Spelt out, because a node that is created whole enters the index once.
 _FROM_ROW = ", ".join(f"{key}: row.{key}" for key in ("uri", *_PROPERTIES))
 _CREATE = """
-MATCH {entry} UNWIND $rows AS row
+{entry} UNWIND $rows AS row
 CREATE (n:{node} {{vocab: $vocab, {properties}}})-[:{link}]->(v)
 RETURN collect([n.uri, id(n)])
 """
-_CONCEPT_NODES = f"{FROM_URIS} RETURN collect([uri, id(n)])"
+_CONCEPT_NODES = f"{CONCEPTS_BY_URI} RETURN collect([uri, id(n)])"
 _GROUP_NODES = f"{GROUPS} RETURN collect([n.uri, id(n)])"
 _FROM_ROWS = "UNWIND $rows AS row MATCH (n) WHERE id(n) = row[0]"
 _SET = f"{_FROM_ROWS} SET n += row[1]"
@@ -62,7 +63,7 @@ def create_nodes(tx: Transaction, name: str, resources: Sequence[list[Fact]]) ->
     nodes: dict[str, int] = {}
     for node, some in rows.items():
         link = "IN_VOCABULARY" if node == facts.CONCEPT else "KEPT_BY"
-        statement = _CREATE.format(entry=ENTRY, node=node, link=link, properties=_FROM_ROW)
+        statement = _CREATE.format(entry=VOCABULARY, node=node, link=link, properties=_FROM_ROW)
         nodes.update(tx.run(statement, vocab=name, rows=some)[0][0])
     return nodes
 

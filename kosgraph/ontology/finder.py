@@ -11,7 +11,7 @@ from anyascii import anyascii
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from kosgraph.arrays import Floats, Ints, Mask, Sparse, sparse
+from kosgraph.arrays import Floats, Ints, Mask, Sparse, occurrences
 from kosgraph.text.words import words
 
 # An equal label scores 1. Below it, labels that hold every word typed and labels that are spelt
@@ -38,11 +38,7 @@ class Finder:
     @classmethod
     def of(cls, labels: list[str]) -> "Finder":
         keys = list(map(search_key, labels))
-        known = sorted({word for key in keys for word in key.split()})
-        number = {word: at for at, word in enumerate(known)}
-        rows = [number[word] for key in keys for word in key.split()]
-        columns = np.repeat(np.arange(len(keys)), [len(key.split()) for key in keys])
-        return cls(keys, known, sparse(rows, columns, (len(known), len(keys))))
+        return cls(keys, *occurrences([key.split() for key in keys]))
 
     def scores(self, query: str, labels: list[str]) -> Floats:
         """A score from 0 to 1 for each label."""
@@ -68,11 +64,7 @@ class Finder:
         """The labels in which each typed word starts a word, or else nearly does."""
         found, corrected = np.ones(len(self.keys), bool), False
         for word in dict.fromkeys(typed):
-            first, stop = (
-                bisect_left(self.words, word),
-                bisect_left(self.words, f"{word}\U0010ffff"),
-            )
-            rows: Ints = np.arange(first, stop)
+            rows: Ints = np.arange(*self._starting_with(word))
             if not len(rows):
                 rows, corrected = self._nearly_starting_with(word), True
             with_this = np.zeros_like(found)
@@ -82,12 +74,12 @@ class Finder:
                 break
         return found, corrected
 
+    def _starting_with(self, start: str) -> tuple[int, int]:
+        return bisect_left(self.words, start), bisect_left(self.words, f"{start}\U0010ffff")
+
     def _nearly_starting_with(self, word: str) -> Ints:
         typos = sum(len(word) >= letters for letters in _LETTERS_FOR_TYPOS)
-        first, stop = (
-            bisect_left(self.words, word[0]),
-            bisect_left(self.words, f"{word[0]}\U0010ffff"),
-        )
+        first, stop = self._starting_with(word[0])
         near = np.zeros(stop - first, bool)
         for length in range(len(word), len(word) + 2 * bool(typos)):
             starts = [known[:length] for known in self.words[first:stop]]

@@ -10,20 +10,21 @@ from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import CONCEPTS
 from kosgraph.graph.transaction import Transaction
 from kosgraph.ontology.thesaurus import Texts, Thesaurus
 
-_OURS = "MATCH (c:Concept {vocab: $vocab}) WHERE c.uri >= ''"
-_CONCEPTS = f"""
-{_OURS} RETURN collect([c.uri, id(c), toStringOrNull(c.notation), coalesce(c.deprecated, false)])
+_NODES = f"""
+{CONCEPTS}
+RETURN collect([n.uri, id(n), toStringOrNull(n.notation), coalesce(n.deprecated, false)])
 """
 _TEXT = """
-[id(c), t.text, coalesce(t.lang, ''), coalesce(t.kind, 'alt'), coalesce(t.excluded, false)]
+[id(n), t.text, coalesce(t.lang, ''), coalesce(t.kind, 'alt'), coalesce(t.excluded, false)]
 """
-_LABELS = f"{_OURS} MATCH (t:Label)-[:NAMES]->(c) WHERE t.text >= '' RETURN collect({_TEXT})"
-_NOTES = f"{_OURS} MATCH (t:Note)-[:DESCRIBES]->(c) WHERE t.text >= '' RETURN collect({_TEXT})"
-_BROADER = f"{_OURS} MATCH (c)-[:BROADER]->(other) RETURN collect([id(c), id(other)])"
-_RELATED = f"{_OURS} MATCH (c)-[:RELATED]-(other) RETURN collect([id(c), id(other)])"
+_LABELS = f"{CONCEPTS} MATCH (t:Label)-[:NAMES]->(n) WHERE t.text >= '' RETURN collect({_TEXT})"
+_NOTES = f"{CONCEPTS} MATCH (t:Note)-[:DESCRIBES]->(n) WHERE t.text >= '' RETURN collect({_TEXT})"
+_BROADER = f"{CONCEPTS} MATCH (n)-[:BROADER]->(other) RETURN collect([id(n), id(other)])"
+_RELATED = f"{CONCEPTS} MATCH (n)-[:RELATED]-(other) RETURN collect([id(n), id(other)])"
 
 
 def thesaurus(graph: Graph, catalog: Catalog, name: str) -> Thesaurus:
@@ -64,7 +65,7 @@ def resolve_concept(thesauri: Sequence[Thesaurus], reference: str) -> tuple[Thes
         choices = [f"{owner.name}:{reference}" for owner, _ in found]
         raise InputError(f"{reference!r} is in several vocabularies. Choose: {listed(choices)}.")
     if not found:
-        nowhere = f"No vocabulary here could have {reference!r}. Add one with `corpus index`."
+        nowhere = f"No vocabulary here could have {reference!r}. Run `kosgraph corpus index`."
         raise NotFoundError(" ".join(misses) or nowhere)
     return found[0]
 
@@ -74,7 +75,7 @@ def _read(tx: Transaction, name: str) -> Thesaurus:
         found: list[list[Any]] = tx.run(statement, vocab=name)[0][0]
         return found
 
-    concepts = sorted(rows(_CONCEPTS))
+    concepts = sorted(rows(_NODES))
     number = {row[1]: at for at, row in enumerate(concepts)}
 
     def texts(statement: str) -> list[tuple[Any, ...]]:

@@ -9,16 +9,14 @@ from typing import Any
 from kosgraph.arrays import batches
 from kosgraph.graph.catalog import Entry
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import CONCEPTS, CONCEPTS_BY_URI, VOCABULARY
 from kosgraph.ontology import facts, rdf
 from kosgraph.ontology.facts import Fact, Facts
 from kosgraph.ontology.rdf import Triples
 from kosgraph.ontology.skos import Reading, Skos
 from kosgraph.progress import task
 
-ENTRY = "(v:KosgraphEntry {kind: 'Vocabulary', name: $vocab})"
-CONCEPTS = "MATCH (n:Concept {vocab: $vocab}) WHERE n.uri >= ''"
-GROUPS = f"MATCH {ENTRY}<-[:KEPT_BY]-(n) WHERE n.uri IS NOT NULL"
-FROM_URIS = "UNWIND $uris AS uri MATCH (n:Concept {vocab: $vocab, uri: uri})"
+GROUPS = f"{VOCABULARY}<-[:KEPT_BY]-(n) WHERE n.uri IS NOT NULL"
 
 _CONCEPTS_A_READ = 10_000
 # What a `kind` written in Cypher means; anything else is read as the default.
@@ -37,7 +35,7 @@ RETURN collect([
         WHERE m.uri >= '' AND (m.vocab = $vocab OR e:MATCHES) | [type(e), m.uri, e.kind]]
 ])
 """
-_SOURCE = f"MATCH {ENTRY}<-[:KEPT_BY]-(s:Statements) RETURN s.triples"
+_SOURCE = f"{VOCABULARY}<-[:KEPT_BY]-(s:Statements) RETURN s.triples"
 
 
 def stored_facts(graph: Graph, name: str) -> Facts:
@@ -46,14 +44,14 @@ def stored_facts(graph: Graph, name: str) -> Facts:
     found = set(_facts(graph.read(GROUPS + _DESCRIPTION, vocab=name)[0][0], uris))
     with task(f"Reading {name}", len(uris)) as advance:
         for some in batches(uris, _CONCEPTS_A_READ):
-            rows = graph.read(FROM_URIS + _DESCRIPTION, vocab=name, uris=some)[0][0]
+            rows = graph.read(CONCEPTS_BY_URI + _DESCRIPTION, vocab=name, uris=some)[0][0]
             found.update(_facts(rows, uris))
             advance(len(some))
     return found
 
 
 def concept_facts(graph: Graph, name: str, uri: str) -> Facts:
-    return set(_facts(graph.read(FROM_URIS + _DESCRIPTION, vocab=name, uris=[uri])[0][0], {}))
+    return set(_facts(graph.read(CONCEPTS_BY_URI + _DESCRIPTION, vocab=name, uris=[uri])[0][0], {}))
 
 
 def stored_source(graph: Graph, entry: Entry) -> Skos:

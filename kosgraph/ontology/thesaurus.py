@@ -109,10 +109,13 @@ class Thesaurus:
 
     def below(self, concepts: Iterable[int]) -> Ints:
         """The concepts themselves and everything under them. Cycles do no harm."""
-        return _reach(self.narrower, concepts, len(self))
-
-    def above(self, concepts: Iterable[int]) -> Ints:
-        return _reach(self.broader, concepts, len(self))
+        seen = np.zeros(len(self), bool)
+        frontier: Ints = np.fromiter(concepts, np.int64)
+        while len(frontier):
+            seen[frontier] = True
+            children = np.unique(self.narrower[frontier].indices)
+            frontier = children[~seen[children]]
+        return np.flatnonzero(seen)
 
     def named(self, label: str) -> list[int]:
         """The concepts with this label in any language: live before deprecated, preferred first."""
@@ -159,13 +162,3 @@ class Thesaurus:
 
 def _lookup_form(label: str) -> str:
     return " ".join(words(label)) or label
-
-
-def _reach(links: Sparse, start: Iterable[int], size: int) -> Ints:
-    seen = np.zeros(size, bool)
-    frontier: Ints = np.fromiter(start, np.int64)
-    while len(frontier):
-        seen[frontier] = True
-        neighbours = np.unique(links[frontier].indices)
-        frontier = neighbours[~seen[neighbours]]
-    return np.flatnonzero(seen)

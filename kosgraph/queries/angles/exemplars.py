@@ -16,18 +16,19 @@ from kosgraph.errors import InputError
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import CONCEPTS
 from kosgraph.ontology.thesaurus import HIDDEN, PREFERRED, Thesaurus
 from kosgraph.queries.angles.geometry import has_direction, unit
 from kosgraph.queries.angles.spaces import VectorSpace
 from kosgraph.text.languages import preference
 
 # An edge is pinned unless its key is the one that we found.
-_EDGES = """
-MATCH (c:Concept {vocab: $vocab}) WHERE c.uri >= ''
-CALL (c) {
-    MATCH (c)-[e:EXEMPLAR]->(s) WHERE s.name = $space AND e.key >= ''
-    RETURN [c.uri, e.key, coalesce(e.found <> e.key, true)] AS edge
-}
+_EDGES = f"""
+{CONCEPTS}
+CALL (n) {{
+    MATCH (n)-[e:EXEMPLAR]->(s) WHERE s.name = $space AND e.key >= ''
+    RETURN [n.uri, e.key, coalesce(e.found <> e.key, true)] AS edge
+}}
 RETURN collect(edge)
 """
 

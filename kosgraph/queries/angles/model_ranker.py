@@ -3,8 +3,8 @@
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints
+from kosgraph.graph.document_rows import DocumentRows, document_rows
 from kosgraph.graph.encodings import Encoding, encodings_of
-from kosgraph.queries.angles.document_vectors import DocumentVectors, document_vectors
 from kosgraph.queries.angles.geometry import unit
 from kosgraph.queries.angles.ranker import AngleRanker
 
@@ -21,7 +21,7 @@ class ModelRanker(AngleRanker):
             return vectors[best], (int(spans[best, 0]), int(spans[best, 1]))
         return np.zeros_like(query), None
 
-    def _place_documents(self) -> DocumentVectors:
+    def _place_documents(self) -> DocumentRows:
         own, snapshot = self._spaces[1], self._snapshot
         nothing = np.zeros((1, own.dimensions), np.float32)
 
@@ -29,12 +29,10 @@ class ModelRanker(AngleRanker):
             found = self._encodings(documents)
             ids = (snapshot.ids[at] for at in documents.tolist())
             rows = [found[id_].vectors if id_ in found else nothing for id_ in ids]
-            return np.array([len(one) for one in rows], np.int32), np.concatenate(
-                rows or [nothing[:0]]
-            )
+            counts = np.array([len(one) for one in rows], np.int32)
+            return counts, np.concatenate([nothing[:0], *rows])
 
-        graph, catalog = self._graph, self._catalog
-        return document_vectors(graph, catalog, snapshot, own.name, own.version, compute)
+        return document_rows(self._graph, snapshot, f"vectors/{own.name}", own.version, compute)
 
     def _encodings(self, documents: Ints) -> dict[str, Encoding]:
         snapshot, version = self._snapshot, self._spaces[1].version

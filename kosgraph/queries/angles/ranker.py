@@ -8,9 +8,9 @@ from typing import ClassVar
 from kosgraph.arrays import Floats
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.document_rows import DocumentRows
 from kosgraph.graph.snapshot import Snapshot
 from kosgraph.ontology.stored import thesauri_of
-from kosgraph.queries.angles.document_vectors import DocumentVectors
 from kosgraph.queries.angles.evidence import AngleEvidence, CommonGround
 from kosgraph.queries.angles.exemplars import exemplars
 from kosgraph.queries.angles.geometry import has_direction
@@ -65,7 +65,7 @@ class AngleRanker(ABC):
         return Scorer(self._place_documents(), self.is_model)
 
     @abstractmethod
-    def _place_documents(self) -> DocumentVectors: ...
+    def _place_documents(self) -> DocumentRows: ...
 
     @abstractmethod
     def _place_queries(self, queries: Floats) -> Floats: ...

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Sparse, batches, sparse, with_values
+from kosgraph.arrays import Floats, Sparse, batches, occurrences, with_values
 from kosgraph.errors import DatabaseError, InputError, KosgraphError, NotFoundError, listed
 from kosgraph.graph.cache import Key
 from kosgraph.graph.catalog import Catalog, Entry
@@ -283,8 +283,5 @@ def space_keys(graph: Graph, catalog: Catalog, space: str) -> list[str]:
 
 def count_words(texts: Sequence[str]) -> tuple[Sparse, list[str]]:
     """How often each text has each normal form, and those forms."""
-    columns: dict[str, int] = {}
-    found = [[columns.setdefault(word, len(columns)) for word in words(text)] for text in texts]
-    rows = np.repeat(np.arange(len(texts)), [len(own) for own in found])
-    cells = [column for own in found for column in own]
-    return sparse(rows, cells, (len(texts), len(columns))), list(columns)
+    forms, counts = occurrences([words(text) for text in texts])
+    return counts.T.tocsr(), forms

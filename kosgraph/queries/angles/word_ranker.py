@@ -7,7 +7,7 @@ import numpy as np
 
 from kosgraph.arrays import Floats, Ints, Mask, top
 from kosgraph.graph.cache import Key, digest
-from kosgraph.queries.angles.document_vectors import DocumentVectors, document_vectors
+from kosgraph.graph.document_rows import DocumentRows, document_rows
 from kosgraph.queries.angles.exemplars import shared
 from kosgraph.queries.angles.geometry import (
     Bridge,
@@ -47,7 +47,7 @@ class WordSpaceRanker(AngleRanker):
     def _matched(self, query: Floats, document: int) -> tuple[Floats, None]:
         return self._means(np.array([document]))[0], None
 
-    def _place_documents(self) -> DocumentVectors:
+    def _place_documents(self) -> DocumentRows:
         asked, own = self._spaces
 
         def compute(documents: Ints) -> tuple[Ints, Floats]:
@@ -58,8 +58,8 @@ class WordSpaceRanker(AngleRanker):
 
         through = "" if asked is own else self._bridge_version
         basis = digest(own.version, own.language, through, self._centre.tolist())
-        what = f"{own.name}/{asked.name}"
-        return document_vectors(self._graph, self._catalog, self._snapshot, what, basis, compute)
+        what = f"vectors/{own.name}/{asked.name}"
+        return document_rows(self._graph, self._snapshot, what, basis, compute)
 
     @cached_property
     def _bridge_version(self) -> str:

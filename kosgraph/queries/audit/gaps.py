@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -60,9 +62,8 @@ def gaps(usage: Usage, k: int) -> tuple[tuple[Gap, ...], tuple[Gap, ...]]:
     sampled = best([one for lang in languages for one in _common_phrases(usage, lang)])
     # The sample chose the phrases; their counts come from the whole corpus.
     phrases = [(text, lang, usage.scope.family.of_words(text.split())) for text, lang, _ in sampled]
-    return tuple(_gap(usage, *one) for one in found_words), tuple(
-        _gap(usage, *one) for one in phrases
-    )
+    gap = partial(_gap, usage)
+    return tuple(starmap(gap, found_words)), tuple(starmap(gap, phrases))
 
 
 def _label_stems(usage: Usage, lang: str) -> set[tuple[str, ...]]:

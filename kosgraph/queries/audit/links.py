@@ -62,10 +62,8 @@ def broader_score(a: float, b: Floats, shared: Floats, whole: int) -> Floats:
 
 def related_score(a: float, b: Floats, shared: Floats, whole: int) -> Floats:
     """Each is likely given the other."""
-    forth, back = (
-        _surprise(shared / (a + _DOUBT), b / whole),
-        _surprise(shared / (b + _DOUBT), a / whole),
-    )
+    forth = _surprise(shared / (a + _DOUBT), b / whole)
+    back = _surprise(shared / (b + _DOUBT), a / whole)
     return np.sqrt(forth * back)
 
 

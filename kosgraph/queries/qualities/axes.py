@@ -96,18 +96,14 @@ def open_axis(graph: Graph, catalog: Catalog, name: str, space: str | None) -> A
         )
     definition = known[name]
     opened = open_space(graph, catalog, space or definition.space or _only_space(catalog, name))
-    key, version = (
-        Key("Axis", name, opened.name),
-        digest(opened.version, opened.language, definition.to_json()),
-    )
+    key = Key("Axis", name, opened.name)
+    version = digest(opened.version, opened.language, definition.to_json())
     return graph.cache.memo(key, version, lambda: placed(definition, opened))
 
 
 def placed(definition: AxisSummary, space: VectorSpace) -> Axis:
-    name, sides = (
-        definition.name,
-        {"positive": definition.positive, "negative": definition.negative},
-    )
+    name = definition.name
+    sides = {"positive": definition.positive, "negative": definition.negative}
     if both := [repr(word) for word in definition.positive if word in definition.negative]:
         raise InputError(f"{listed(both)} cannot be on both sides of {name}. Choose one.")
     words = [*definition.positive, *definition.negative]
@@ -155,6 +151,6 @@ def _only_space(catalog: Catalog, axis: str) -> str:
         entry.name for entry in catalog.all("Space") if language_of_space(entry) in ("en", None)
     ]
     if len(names) != 1:
-        advice = f"Choose with --space: {listed(names)}" if names else "Load one with `space load`"
+        advice = f"Name a `space`: {listed(names)}" if names else "Run `kosgraph space load`"
         raise InputError(f"The built-in axis {axis} needs a space with English words. {advice}.")
     return names[0]

@@ -22,9 +22,6 @@ class Direction:
     alpha: float
     poles: Floats
 
-    def scores(self, vectors: Floats) -> Floats:
-        return np.asarray((vectors - self.centre) @ self.normal)
-
 
 def direction(positive: Floats, negative: Floats) -> Direction | None:
     """The singular vector with the highest α; None if no direction parts the sides at all.

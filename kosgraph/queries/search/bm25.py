@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, top, values_of, with_values
+from kosgraph.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Sparse,
+    columns_of,
+    only_columns,
+    top,
+    values_of,
+    with_values,
+)
 
 K1 = 1.2
 B = 0.75
@@ -42,13 +52,6 @@ def impacts(pooled: Sparse, weights: Floats, norms: Floats) -> Sparse:
 def on_grid(values: Floats) -> Floats:
     rounded: Floats = np.ceil(values / _GRID) * _GRID
     return rounded
-
-
-def only_columns(matrix: Sparse, wanted: Mask) -> Sparse:
-    """The same shape, with nothing in the other columns."""
-    kept = with_values(matrix, matrix.data * wanted[matrix.indices]).copy()
-    kept.eliminate_zeros()
-    return kept
 
 
 def best(scores: Floats, k: int, floor: float = 0.0) -> Ranked:

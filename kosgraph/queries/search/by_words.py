@@ -8,7 +8,7 @@ from operator import add
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, sparse
+from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, only_columns, sparse
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.snapshot import Snapshot
 from kosgraph.ontology.thesaurus import Thesaurus
@@ -105,16 +105,16 @@ class WordRanker:
             else Translation.by_stem(distinct, one.lexicon)
             for name, one in self.sections.items()
         }
-        parts = [self._impacts(self.sections[name], one) for name, one in translations.items()]
-        nothing = [sparse([], [], (len(distinct), len(self.norms)))] if not parts else []
-        impacts = reduce(add, parts or nothing)
+        count = len(distinct)
+        parts = [self._impacts(self.sections[n], one, count) for n, one in translations.items()]
+        impacts = reduce(add, parts or [sparse([], [], (count, len(self.norms)))])
         if named:
             impacts = vstack([impacts, self._concept_impacts(named)], format="csr")
         return Matches(distinct, named, asked, impacts, translations)
 
-    def _impacts(self, documents: Section, translation: Translation) -> Sparse:
+    def _impacts(self, documents: Section, translation: Translation, count: int) -> Sparse:
         word, stem, weight = translation.links
-        count, total = translation.shape[0], len(self.norms)
+        total = len(self.norms)
         confidence = translation.links.peaks(count)
         members = documents.lexicon.members
         link, cell = cells_of(members, stem)
@@ -128,7 +128,7 @@ class WordRanker:
         frequencies = bm25.frequencies(pooled)
         if documents.documents is not None:
             # A word is as common as it is within its language, however small a part that is.
-            pooled = bm25.only_columns(pooled, documents.documents)
+            pooled = only_columns(pooled, documents.documents)
             within = (bm25.frequencies(pooled) - 1) * total / documents.size
             frequencies = np.maximum(frequencies, within)
         return bm25.impacts(pooled, np.sqrt(confidence) * bm25.idf(frequencies, total), self.norms)
@@ -151,5 +151,5 @@ def best_by_words(
     """The k best allowed documents for each text."""
     ranker, allowed, k = shared
     matches = ranker.match([ranker.query(text) for text in texts])
-    impacts = matches.impacts if allowed is None else bm25.only_columns(matches.impacts, allowed)
+    impacts = matches.impacts if allowed is None else only_columns(matches.impacts, allowed)
     return bm25.best_of_each(matches.asked, impacts, k)

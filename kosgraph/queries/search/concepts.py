@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kosgraph.arrays import positions
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.search.results import Concept
 from kosgraph.queries.translation.learning import cache_key, version_of
-from kosgraph.queries.translation.lexicon import positions
 from kosgraph.text.labels import LabelMatcher, unqualified
 from kosgraph.text.stems import stems
 from kosgraph.text.words import UNSPACED, words

@@ -60,7 +60,7 @@ class Searcher:
         has_spaces = bool(catalog.get("Corpus", corpus).indexed_by("Space"))
         if by == "angles" and not has_spaces:
             raise InputError(
-                f"No space indexes {corpus}. Add one with `corpus index --space NAME`."
+                f"No space indexes {corpus}. Run `kosgraph corpus index {corpus} --space NAME`."
             )
         self._uses_angles = has_spaces and by != "words"
         self.snapshot = snapshot(graph, catalog, corpus)
@@ -79,10 +79,8 @@ class Searcher:
 
     def score_like(self, id_: str) -> Scoring:
         """With a document as the query: its most telling words, its concepts and its vectors."""
-        found, at = (
-            document(self.graph, self.snapshot.corpus, id_),
-            position(self.snapshot.ids, id_),
-        )
+        found = document(self.graph, self.snapshot.corpus, id_)
+        at = position(self.snapshot.ids, id_)
         if at is None:
             raise NotFoundError(f"The document {id_!r} is still being written. Try again.")
         self._allowed = _without(self._allowed, at, len(self.snapshot.ids))
@@ -148,7 +146,7 @@ class Searcher:
         if self._by == "angles" and not rankers:
             raise InputError(
                 f"No space takes queries in {language!r} to the documents of "
-                f"{self.snapshot.corpus}. Name another --lang, or load a space in that language "
+                f"{self.snapshot.corpus}. Name another `lang`, or load a space in that language "
                 "that shares a vocabulary of the corpus."
             )
         return rankers

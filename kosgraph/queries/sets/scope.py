@@ -11,11 +11,12 @@ from kosgraph.arrays import Floats, Ints, position
 from kosgraph.errors import InputError, NotFoundError, listed, require_positive
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.metadata import field_values
 from kosgraph.graph.snapshot import Membership, Snapshot
 from kosgraph.graph.snapshots import snapshot, snapshot_of_sets
 from kosgraph.ontology.stored import resolve_concept, thesauri_of, thesaurus
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.narrowing import Where, document_mask, field_values
+from kosgraph.queries.narrowing import Where, document_mask
 from kosgraph.queries.sets.dictionary import Dictionary, define_headwords, headword
 from kosgraph.queries.sets.documents import Documents
 from kosgraph.queries.sets.expressions import Combined, Concept, Set, Term
@@ -154,11 +155,8 @@ class Scope:
 
     def _construct(self, held: Snapshot) -> Family:
         graph, options = self.graph, self._options
-        window, field, weights = (
-            options.get("window"),
-            options.get("headwords"),
-            options.get("weights"),
-        )
+        window, field = options.get("window"), options.get("headwords")
+        weights = options.get("weights")
         mask = document_mask(graph, held, options.get("lang"), options.get("where"))
         if mask is not None and not mask.any():
             raise NotFoundError(f"No document of {self.corpus} fits {options.get('where')}.")

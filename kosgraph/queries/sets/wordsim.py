@@ -46,10 +46,8 @@ def evaluate(scope: Scope, rated: Sequence[tuple[str, str, float]], by: str) -> 
         scores = unit[a].multiply(unit[b]).sum(axis=1)
     else:
         sets = scope.family.stacked([one.atoms for one in found.values()])
-        sizes, shared = (
-            scope.family.measures(sets),
-            scope.family.measures(sets[a].multiply(sets[b]).tocsr()),
-        )
+        sizes = scope.family.measures(sets)
+        shared = scope.family.measures(sets[a].multiply(sets[b]).tocsr())
         scores = formulas.FORMULAS[by](sizes[a], sizes[b], shared) * (-1 if by == "q" else 1)
     if np.ptp(scores) == 0 or np.ptp(ratings) == 0:
         raise InputError("All pairs have the same score or rating, so there is no correlation.")

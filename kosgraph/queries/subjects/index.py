@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import block_diag, csr_array, csr_matrix, vstack
 
-from kosgraph.arrays import Floats, Ints, Sparse, sparse, with_values
+from kosgraph.arrays import Floats, Ints, Sparse, numbered, occurrences, sparse, with_values
 from kosgraph.queries.translation.learning import gram_sizes
 from kosgraph.queries.translation.lookalikes import Lookalikes
 from kosgraph.queries.translation.paths import Links
@@ -33,10 +33,7 @@ class Bags:
 
     @classmethod
     def of(cls, texts: Sequence[str], languages: Sequence[str], concepts: Sparse) -> "Bags":
-        cut = [words(text) for text in texts]
-        names, rows = _numbered([word for text in cut for word in text])
-        columns = np.arange(len(cut)).repeat([len(text) for text in cut])
-        counts = sparse(rows, columns, (len(names), len(cut)))
+        names, counts = occurrences([words(text) for text in texts])
         return cls(names, counts, np.array(languages, np.str_), concepts)
 
 
@@ -82,10 +79,10 @@ class Index:
 
 def build_index(documents: Bags, mentions: Sparse, labels: Bags, language: str) -> Index:
     """`mentions` is documents × concepts, and `language` is that of the texts to come."""
-    all_words, word_rows = _numbered(documents.words + labels.words)
+    all_words, word_rows = numbered(documents.words + labels.words)
     doc_stems, stem_cells = _stemmed(documents)
     label_stems, label_cells = _stemmed(labels)
-    all_stems, stem_rows = _numbered(doc_stems + label_stems)
+    all_stems, stem_rows = numbered(doc_stems + label_stems)
 
     def by_stem_and_word(bags: Bags, stem_of: Ints, word_of: Ints) -> list[Sparse]:
         word, text, count = Links.of(bags.counts)
@@ -143,13 +140,6 @@ def _commonest(stem: Ints, word: Ints, all_stems: list[str]) -> Ints:
     best = np.full(len(all_stems), -1, np.int64)
     np.maximum.at(best, stem, size << 32 | word)
     return np.where(best < 0, -1, best & 0xFFFFFFFF)
-
-
-def _numbered(names: list[str]) -> tuple[list[str], Ints]:
-    """The distinct names in order, and each name's place among them."""
-    distinct = sorted(dict.fromkeys(names))
-    place = dict(zip(distinct, range(len(distinct)), strict=True))
-    return distinct, np.fromiter(map(place.__getitem__, names), np.int32, len(names))
 
 
 def _unit_columns(counts: Sparse, idf: Floats) -> Sparse:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints, Mask, sparse, top
+from kosgraph.arrays import Floats, Ints, Mask, positions, sparse, top
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.subjects.index import Bags, Index
 from kosgraph.queries.subjects.network import shipped
 from kosgraph.queries.subjects.reading import Reading, read
 from kosgraph.queries.subjects.signals import Signals, measure
 from kosgraph.queries.translation.bridge import Bridge
-from kosgraph.queries.translation.lexicon import positions
 from kosgraph.queries.translation.paths import Links
 from kosgraph.text.labels import unqualified
 
@@ -79,10 +78,8 @@ class Indexer:
 
 def better_language(counts: Mapping[str, int], language: str) -> tuple[str | None, float]:
     """The commonest language if it has more documents than `language`, and the latter's share."""
-    best, own = (
-        min(counts, key=lambda one: (-counts[one], one), default=""),
-        counts.get(language, 0),
-    )
+    best = min(counts, key=lambda one: (-counts[one], one), default="")
+    own = counts.get(language, 0)
     if counts.get(best, 0) == own:
         return None, 1.0
     return best, own / (own + counts[best])

@@ -7,9 +7,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints
+from kosgraph.arrays import Floats, Ints, positions
 from kosgraph.queries.subjects.index import Index
-from kosgraph.queries.translation.lexicon import positions
 from kosgraph.queries.translation.paths import Links
 from kosgraph.text.labels import LabelMatcher
 from kosgraph.text.stems import stems

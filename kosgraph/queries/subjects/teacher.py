@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Sparse, sparse
+from kosgraph.arrays import Ints, Sparse, only_columns, sparse
 from kosgraph.graph.cache import Key
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
@@ -16,7 +16,6 @@ from kosgraph.graph.snapshots import snapshot
 from kosgraph.ontology.stored import thesauri_of, thesaurus
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.narrowing import By, concept_matrix
-from kosgraph.queries.search.bm25 import only_columns
 from kosgraph.queries.search.language import LanguageChooser
 from kosgraph.queries.search.sections import bridge, section
 from kosgraph.queries.subjects.index import Bags, Index, build_index

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints
+from kosgraph.arrays import Floats, Ints, numbered
 from kosgraph.queries.translation.paths import Links, spans
 
 _ROUNDS = 6
@@ -25,8 +25,8 @@ class Alignment(NamedTuple):
 
 def align(sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]) -> Alignment:
     """`sources[i]` and `targets[i]` are the words of two texts that say the same."""
-    source_words, source_at, source_lengths = _numbered(sources)
-    target_words, target_at, target_lengths = _numbered(targets)
+    source_words, source_at, source_lengths = _running_words(sources)
+    target_words, target_at, target_lengths = _running_words(targets)
     text_of = np.repeat(np.arange(len(sources)), source_lengths)
     target_starts = np.cumsum(target_lengths) - target_lengths
     left, right = spans(target_starts[text_of], target_lengths[text_of])
@@ -45,12 +45,9 @@ def align(sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]) ->
     return Alignment(source_words, target_words, links, text_of[left[first]])
 
 
-def _numbered(texts: Sequence[Sequence[str]]) -> tuple[list[str], Ints, Ints]:
-    running = list(chain.from_iterable(texts))
-    distinct = sorted(set(running))
-    number = {word: at for at, word in enumerate(distinct)}
-    numbers = np.fromiter(map(number.__getitem__, running), np.int64, len(running))
-    return distinct, numbers, np.fromiter(map(len, texts), np.int64, len(texts))
+def _running_words(texts: Sequence[Sequence[str]]) -> tuple[list[str], Ints, Ints]:
+    distinct, numbers = numbered(list(chain.from_iterable(texts)))
+    return distinct, numbers.astype(np.int64), np.fromiter(map(len, texts), np.int64, len(texts))
 
 
 def _shares(values: Floats, groups: Ints) -> Floats:

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints, Mask, Sparse, sparse
+from kosgraph.arrays import Floats, Ints, Mask, positions
 from kosgraph.queries.translation.learning import IDEOGRAPHIC, Translator, gram_sizes
-from kosgraph.queries.translation.lexicon import Lexicon, positions, renumbering
+from kosgraph.queries.translation.lexicon import Lexicon, renumbering
 from kosgraph.queries.translation.lookalikes import Lookalikes
 from kosgraph.queries.translation.paths import Links, cells_of
 from kosgraph.queries.translation.spelling import romanised
@@ -46,7 +46,6 @@ class Reason(IntEnum):
 class Translation:
     """`links` go from the words to a lexicon's stems, in that order, and weigh at most 1."""
 
-    shape: tuple[int, int]
     links: Links
     reasons: Ints  # for each link, the `Reason` that gave it the most weight
     witnesses: Ints  # for each link by `Reason.LABEL`: the thesaurus and the concept
@@ -56,11 +55,7 @@ class Translation:
         """For words that are in the lexicon's own language."""
         links = Links.exact(lexicon.find(words))
         reasons = np.full(len(links.start), Reason.STEM)
-        return cls((len(words), len(lexicon.stems)), links, reasons, _nobody(links))
-
-    @cached_property
-    def weights(self) -> Sparse:
-        return sparse(self.links.start, self.links.end, self.shape, self.links.weight)
+        return cls(links, reasons, _nobody(links))
 
 
 @dataclass(frozen=True)
@@ -116,7 +111,6 @@ class Bridge:
         weights = totals * (totals / links.peaks(len(words))[links.start]) ** _SHARPENING
         strong = weights >= _LEAST_WEIGHT
         return Translation(
-            (len(words), len(self.lexicon.stems)),
             links._replace(weight=np.minimum(weights, 1)).only(strong),
             np.repeat(list(Reason), [len(part.start) for part in parts])[best[strong]],
             np.concatenate([_nobody(same), witnesses, _nobody(spelt)])[best[strong]],

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints, Sparse, sparse
+from kosgraph.arrays import Floats, Ints, Sparse, positions, sparse
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import PREFERRED, Texts, Thesaurus
 from kosgraph.progress import task
 from kosgraph.queries.translation.alignment import Alignment, align
-from kosgraph.queries.translation.lexicon import Lexicon, positions
+from kosgraph.queries.translation.lexicon import Lexicon
 from kosgraph.queries.translation.lookalikes import Lookalikes
 from kosgraph.queries.translation.paths import Links, cells_of
 from kosgraph.queries.translation.spelling import MAX_LETTERS, Spelling, romanised

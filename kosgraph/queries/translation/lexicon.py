@@ -8,7 +8,7 @@ from itertools import compress
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Sparse, position, sparse
+from kosgraph.arrays import Ints, Sparse, position, positions, sparse
 from kosgraph.text.stems import stems
 
 
@@ -49,12 +49,6 @@ class Lexicon:
     def find(self, words: Sequence[str]) -> Ints:
         """The stem that each word would have in this language; -1 if no word here has it."""
         return positions(self.stems, stems(words, self.language))
-
-
-def positions(ordered: Sequence[str], names: Sequence[str]) -> Ints:
-    """Where each name is in a sorted list, or -1."""
-    found = (position(ordered, name) for name in names)
-    return np.fromiter((-1 if at is None else at for at in found), np.int32, len(names))
 
 
 def renumbering(old: list[str], new: list[str]) -> tuple[Ints, Ints]:

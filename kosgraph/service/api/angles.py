@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from kosgraph.arrays import Floats, batches
+from kosgraph.arrays import Floats, batches, several
 from kosgraph.errors import InputError, KosgraphError, require_positive
 from kosgraph.exports import write_csv
 from kosgraph.graph.catalog import Catalog
@@ -25,7 +25,7 @@ from kosgraph.queries.angles.exemplar_list import ExemplarList, list_exemplars
 from kosgraph.queries.angles.exemplars import found_keys, required_exemplars
 from kosgraph.queries.angles.spaces import open_space
 from kosgraph.records import Block, Record
-from kosgraph.service.api.handle import Handle, several
+from kosgraph.service.api.handle import Handle
 from kosgraph.service.api.space_index import follow_space
 from kosgraph.text.languages import UNDETERMINED, language_tag
 
@@ -192,7 +192,7 @@ class AngleQuestions(Handle):
         if pairs is None:
             common = set(document_ids(graph, names[0])) & set(document_ids(graph, names[1]))
             if not common:
-                raise InputError(f"{names[0]} and {names[1]} share no id. Pair them with --pairs.")
+                raise InputError(f"{names[0]} and {names[1]} share no id. Give their `pairs`.")
             pairs = [(id_, id_) for id_ in sorted(common)]
         given = read_pairs(pairs, encoding) if isinstance(pairs, str | PathLike) else list(pairs)
         frames = self._frame(catalog, vocab), AngleQuestions(graph, other)._frame(catalog, vocab)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from kosgraph.arrays import batches
+from kosgraph.arrays import batches, several
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.axes import delete_axis, score_property, write_axis, write_scores
 from kosgraph.graph.catalog import Catalog, check_name
@@ -30,7 +30,7 @@ from kosgraph.queries.qualities.evaluation import AxisEvaluation, Confusion
 from kosgraph.queries.qualities.results import Scores
 from kosgraph.queries.qualities.scoring import Scorer
 from kosgraph.records import Block, Record, Results
-from kosgraph.service.api.handle import require_confirmation, several
+from kosgraph.service.api.handle import require_confirmation
 from kosgraph.text.words import column_name
 
 _TEXTS_A_STEP = 2000
@@ -224,9 +224,7 @@ class Axes:
         known = definitions(catalog)
         own = sorted({str(known[name].space) for name in names if catalog.find("Axis", name)})
         if not space and len(own) > 1:
-            raise InputError(
-                f"The axes are in different spaces ({listed(own)}). Choose one with --space."
-            )
+            raise InputError(f"The axes are in different spaces ({listed(own)}). Name one `space`.")
         return [
             open_axis(self._graph, catalog, name, space or min(own, default=None)) for name in names
         ]

@@ -8,12 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kosgraph.arrays import Floats
+from kosgraph.arrays import Floats, several
 from kosgraph.errors import InputError, NotFoundError
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.numbers import read_similarities, read_word_lists
 from kosgraph.queries.cohesion import Cohesion, Cohesions, check_list, cohesion, random_lists
-from kosgraph.service.api.handle import several
 
 _TOLERANCE = 1e-6
 

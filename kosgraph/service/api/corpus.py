@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
+from kosgraph.arrays import several
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import digest
 from kosgraph.graph.catalog import Catalog, check_name
@@ -18,7 +19,7 @@ from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.staging import Staging
 from kosgraph.queries.corpus_summary import CorpusDetails, describe_corpus
 from kosgraph.service.api.corpus_change import CorpusChange
-from kosgraph.service.api.handle import require_confirmation, several
+from kosgraph.service.api.handle import require_confirmation
 from kosgraph.service.api.indexing import all_thesauri
 from kosgraph.service.api.last_load import remember_load, repeated_load
 from kosgraph.service.api.search import SearchQuestions

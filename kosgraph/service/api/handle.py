@@ -1,6 +1,5 @@
 """What all handles have in common."""
 
-from collections.abc import Iterable
 from typing import ClassVar
 
 from kosgraph.errors import ConfirmationError
@@ -30,8 +29,3 @@ def require_confirmation(confirmed: bool, loss: str) -> None:
         error = ConfirmationError(loss)
         error.add_note("Pass confirm=True to go ahead.")
         raise error
-
-
-def several(names: str | Iterable[str]) -> list[str]:
-    """One name or many, so that a string is never taken for its letters."""
-    return [names] if isinstance(names, str) else list(names)

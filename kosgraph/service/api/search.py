@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
+from kosgraph.arrays import several
 from kosgraph.errors import InputError, listed, require_positive
 from kosgraph.graph.documents import Document, full_text
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.judgements import read_judgements
-from kosgraph.loaders.query_files import read_queries
+from kosgraph.loaders.query_files import Queries, read_queries
 from kosgraph.queries.search.results import Hits, Ranking, Run, Scored
-from kosgraph.service.api.handle import Handle, several
+from kosgraph.service.api.handle import Handle
 from kosgraph.text.words import words
 
 if TYPE_CHECKING:
     from kosgraph.queries.narrowing import Where
     from kosgraph.queries.search.evaluation import Judgements, SearchEvaluation
     from kosgraph.queries.search.searcher import By, Searcher
-
-# A file, texts by id, or texts, whose ids are then 1, 2, 3…
-Queries: TypeAlias = FilePath | Mapping[str, str | Document] | Iterable[str]
 
 
 class SearchQuestions(Handle):
@@ -92,7 +89,7 @@ class SearchQuestions(Handle):
         from kosgraph.queries.search.pages import page
 
         require_positive(k=k)
-        asked = _as_documents(queries, encoding)
+        asked = read_queries(queries, encoding)
         searcher = self._searcher(by, doc_lang, where, concept)
         if not evidence:
             return _run(searcher, asked, lang, k)
@@ -119,7 +116,7 @@ class SearchQuestions(Handle):
         from kosgraph.queries.search import evaluation
 
         measures = evaluation.parse_measures(several(measure) or evaluation.MEASURES)
-        asked = _as_documents(queries, encoding)
+        asked = read_queries(queries, encoding)
         grades = qrels if isinstance(qrels, Mapping) else read_judgements(qrels, encoding)
         judged = {id_: query for id_, query in asked.items() if id_ in grades}
         if not judged:
@@ -150,13 +147,6 @@ def _check_page(k: int, offset: int, by_concept: int) -> None:
     require_positive(k=k)
     if min(offset, by_concept) < 0:
         raise InputError("offset and by_concept must be 0 or more.")
-
-
-def _as_documents(queries: Queries, encoding: str | None) -> dict[str, Document]:
-    if isinstance(queries, str | os.PathLike):
-        return read_queries(queries, encoding)
-    pairs = queries.items() if isinstance(queries, Mapping) else enumerate(queries, 1)
-    return {str(id_): Document(one) if isinstance(one, str) else one for id_, one in pairs}
 
 
 def _read(

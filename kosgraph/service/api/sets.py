@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from kosgraph.arrays import Floats, top
+from kosgraph.arrays import Floats, several, top
 from kosgraph.errors import require_positive
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.nearest_edges import write_nearest
@@ -66,7 +66,7 @@ class SetQuestions(Handle, CohesionQuestions):
         self, sets: Iterable[Set | str], *, by: str = "jaccard", **options: Unpack[Options]
     ) -> measures.Matrix:
         """One measure for all pairs. The rows of `by="q"` are the sets' Kuratowski vectors."""
-        return measures.matrix(self._scope(options), _listed(sets), by)
+        return measures.matrix(self._scope(options), several(sets), by)
 
     def project(
         self,
@@ -78,7 +78,7 @@ class SetQuestions(Handle, CohesionQuestions):
     ) -> projection.Projection:
         """Each set's projection `on` a universe, else on the k most telling concepts or terms."""
         scope = self._scope(options)
-        return projection.project(scope, sets, _listed(on), vocab, k, options.get("lang"))
+        return projection.project(scope, sets, several(on), vocab, k, options.get("lang"))
 
     def extend(
         self,
@@ -90,7 +90,7 @@ class SetQuestions(Handle, CohesionQuestions):
     ) -> extension.Extension:
         """Lip, Kat and Com of some terms' values, and the McShane–Whitney estimate for others."""
         given = values if isinstance(values, Mapping) else read_values(values, encoding)
-        return extension.extend(self._scope(options), given, _listed(terms))
+        return extension.extend(self._scope(options), given, several(terms))
 
     def compare_distances(
         self, words: Sequence[str], spaces: str | Iterable[str], **options: Unpack[Options]
@@ -102,7 +102,7 @@ class SetQuestions(Handle, CohesionQuestions):
         scope = self._scope(options)
         found = {
             space: word_vectors(self._graph, scope.catalog, space, words)
-            for space in _listed(spaces)
+            for space in several(spaces)
         }
         return vectors.distance_table(measures.matrix(scope, list(map(Term, words)), "q"), found)
 
@@ -169,7 +169,3 @@ class SetQuestions(Handle, CohesionQuestions):
 
     def _scope(self, options: Options) -> Scope:
         return Scope(self._graph, self.name, options)
-
-
-def _listed(sets: Any) -> list[Any]:
-    return [sets] if isinstance(sets, Set | str) else list(sets)

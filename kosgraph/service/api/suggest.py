@@ -1,15 +1,16 @@
 """Subject suggestion from a vocabulary's labels, and from the subjects of a corpus."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 
+from kosgraph.arrays import several
 from kosgraph.errors import InputError, require_positive
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import Document, full_text
 from kosgraph.loaders.analysis import link_subjects
 from kosgraph.loaders.corpus_files import Source, as_documents, read_documents
 from kosgraph.loaders.files import FilePath, read_text
-from kosgraph.loaders.query_files import read_queries
+from kosgraph.loaders.query_files import Queries, read_queries
 from kosgraph.progress import log
 from kosgraph.queries.subjects.evaluation import SubjectEvaluation, evaluate, hold_out
 from kosgraph.queries.subjects.suggestions import (
@@ -21,7 +22,6 @@ from kosgraph.queries.subjects.suggestions import (
     suggest,
 )
 from kosgraph.queries.subjects.teacher import Teacher, teacher
-from kosgraph.service.api.handle import several
 from kosgraph.text.languages import language_of, language_tag
 
 _USUAL_HOLDOUT = 0.1
@@ -65,7 +65,7 @@ class Suggester:
 
     def suggest_batch(
         self,
-        texts: Iterable[Source] | Mapping[str, str] | FilePath,
+        texts: Queries,
         *,
         lang: str | None = None,
         k: int = 10,
@@ -84,10 +84,10 @@ class Suggester:
         _check(threshold)
         shown = label_lang or lang
         shown = shown and language_tag(shown)
-        documents, source = _documents(texts, encoding), self._teacher()
+        documents, source = read_queries(texts, encoding), self._teacher()
         branch = branch_of(source.thesaurus, several(under), several(exclude))
         wishes = Wishes(k, threshold, branch, evidence)
-        questions = _questions(source, documents, lang)
+        questions = _questions(source, documents.items(), lang)
         return SuggestionBatch(tuple(suggest(source, questions, wishes, shown)))
 
     def evaluate(
@@ -127,7 +127,8 @@ class Suggester:
             for about, _ in linked
         ]
         unknown = sum(len(unlinked) for _, unlinked in linked)
-        return evaluate(source, _questions(source, documents, lang), truth, threshold, unknown)
+        questions = _questions(source, (("", document) for document in documents), lang)
+        return evaluate(source, questions, truth, threshold, unknown)
 
     def __repr__(self) -> str:
         return f"<Suggester {self.vocab!r}, corpus {self.corpus!r}>"
@@ -155,21 +156,12 @@ def _check(threshold: float) -> None:
         raise InputError(f"The threshold must lie between 0 and 1, not {threshold}.")
 
 
-def _documents(
-    texts: Iterable[Source] | Mapping[str, str] | FilePath, encoding: str | None
-) -> list[Document]:
-    if isinstance(texts, str | PathLike):
-        return list(read_queries(texts, encoding).values())
-    if isinstance(texts, Mapping):
-        return list(as_documents({"id": id_, "text": text} for id_, text in texts.items()))
-    # A plain text needs no checks of its fields, which would take as long as its suggestions.
-    return [Document(one) if isinstance(one, str) else next(as_documents([one])) for one in texts]
-
-
-def _questions(source: Teacher, documents: list[Document], lang: str | None) -> list[Question]:
+def _questions(
+    source: Teacher, documents: Iterable[tuple[str, Document]], lang: str | None
+) -> list[Question]:
     questions = []
-    for number, document in enumerate(documents, 1):
+    for id_, document in documents:
         text, tag = full_text(document.title, document.text), document.lang or lang
         language = language_of(tag) if tag else source.language_of(text)
-        questions.append(Question(document.id or str(number), text, language))
+        questions.append(Question(id_, text, language))
     return questions

@@ -7,18 +7,20 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Unpack
 
+from kosgraph.arrays import several
 from kosgraph.errors import require_positive
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import CONCEPTS, CONCEPTS_BY_URI
 from kosgraph.ontology import facts
 from kosgraph.ontology.browser import Browser, browser
 from kosgraph.ontology.bulk import in_bulk
 from kosgraph.ontology.edits import with_edits
 from kosgraph.ontology.stored import thesaurus
-from kosgraph.ontology.stored_facts import CONCEPTS, FROM_URIS, stored_facts, stored_source
+from kosgraph.ontology.stored_facts import stored_facts, stored_source
 from kosgraph.ontology.views import ConceptDetails, FoundConcepts, Similarity, Tree
 from kosgraph.records import Block, Record, Results
-from kosgraph.service.api.handle import Handle, require_confirmation, several
+from kosgraph.service.api.handle import Handle, require_confirmation
 from kosgraph.text.languages import language_tag
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
 
 _SIZE = f"{CONCEPTS} RETURN count(n)"
 _DOCUMENTS = f"""
-{FROM_URIS} MATCH (n)-[:MENTIONED_IN|ABOUT]-(d) WITH uri, count(DISTINCT d) AS documents
+{CONCEPTS_BY_URI} MATCH (n)-[:MENTIONED_IN|ABOUT]-(d) WITH uri, count(DISTINCT d) AS documents
 RETURN collect([uri, documents])
 """
 

@@ -1,75 +1,74 @@
-"""Vectors for all of a corpus's documents, which catch up by computing only the changed ones."""
+"""Rows of numbers for all of a corpus's documents, which catch up by computing the changed ones."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kosgraph.arrays import Floats, Ints, Mask, position
+from kosgraph.arrays import Ints, Mask, position
 from kosgraph.graph.cache import Key
-from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.snapshot import Snapshot
 from kosgraph.graph.snapshots import changed_since
 from kosgraph.progress import task
-from kosgraph.queries.angles.geometry import has_direction
 
 _DOCUMENTS_A_STEP = 5000
 # A later process repeats a smaller catch-up faster than this one would write the file.
 _DOCUMENTS_WORTH_A_SAVE = 500
 
+Rows: TypeAlias = NDArray[Any]
 # For some documents' positions: how many rows each has, and those rows.
-Compute = Callable[[Ints], tuple[Ints, Floats]]
+Compute = Callable[[Ints], tuple[Ints, Rows]]
 
 
 @dataclass(frozen=True)
-class DocumentVectors:
-    """Each document has `counts` consecutive rows; one of zeros if it has no vector."""
+class DocumentRows:
+    """Each document has `counts` consecutive rows."""
 
     basis: str
     revision: int
     stamp: str
     ids: list[str]
     counts: Ints
-    vectors: Floats
+    rows: Rows
 
     @cached_property
     def starts(self) -> Ints:
         return np.cumsum(self.counts) - self.counts
 
     @cached_property
-    def absent(self) -> Ints:
-        return np.flatnonzero(~has_direction(self.vectors)[self.starts])
+    def blank(self) -> Ints:
+        """The documents whose first row is all zeros."""
+        return np.flatnonzero(np.count_nonzero(self.rows, axis=1)[self.starts] == 0)
 
-    def first(self, document: int) -> Floats:
+    def first(self, document: int) -> Rows:
         """A document's first row, as a matrix."""
-        return self.vectors[[int(self.starts[document])]]
+        return self.rows[[int(self.starts[document])]]
 
 
-def document_vectors(
-    graph: Graph, catalog: Catalog, snapshot: Snapshot, what: str, basis: str, compute: Compute
-) -> DocumentVectors:
+def document_rows(
+    graph: Graph, snapshot: Snapshot, what: str, basis: str, compute: Compute
+) -> DocumentRows:
     """`basis` is a fingerprint of all that `compute` depends on, apart from the document itself."""
-    key, basis = Key("Corpus", snapshot.corpus, f"vectors/{what}"), f"{snapshot.epoch}/{basis}"
+    key, basis = Key("Corpus", snapshot.corpus, what), f"{snapshot.epoch}/{basis}"
 
-    def renewed() -> DocumentVectors:
-        held = graph.cache.latest(key, DocumentVectors)
+    def renewed() -> DocumentRows:
+        held = graph.cache.latest(key, DocumentRows)
         changed = None
         if held and held.basis == basis:
             if held.stamp == snapshot.stamp:
                 return held
-            # The snapshot may be newer than the caller's probe.
-            now = catalog if _is_at(catalog, snapshot) else graph.probe()
             if held.revision < snapshot.revision:
+                now = graph.probe()  # the snapshot may be newer than the caller's probe
                 changed = changed_since(graph, now, snapshot.corpus, held.revision, held.stamp)
         if held is None or changed is None:
-            counts, vectors = _computed(snapshot, np.arange(len(snapshot.ids)), compute)
+            counts, rows = _computed(snapshot, np.arange(len(snapshot.ids)), compute)
         else:
-            counts, vectors = _patched(held, snapshot, changed, compute)
-        fresh = DocumentVectors(
-            basis, snapshot.revision, snapshot.stamp, snapshot.ids, counts, vectors
-        )
+            counts, rows = _patched(held, snapshot, changed, compute)
+        fresh = DocumentRows(basis, snapshot.revision, snapshot.stamp, snapshot.ids, counts, rows)
         if changed is None or len(changed) >= _DOCUMENTS_WORTH_A_SAVE:
             graph.cache.save(key, fresh, basis)
         return fresh
@@ -77,23 +76,19 @@ def document_vectors(
     return graph.cache.memo(key, f"{basis}/{snapshot.stamp}", renewed)
 
 
-def _is_at(catalog: Catalog, snapshot: Snapshot) -> bool:
-    return catalog.get("Corpus", snapshot.corpus).stamp == snapshot.stamp
-
-
-def _computed(snapshot: Snapshot, documents: Ints, compute: Compute) -> tuple[Ints, Floats]:
+def _computed(snapshot: Snapshot, documents: Ints, compute: Compute) -> tuple[Ints, Rows]:
     parts = []
-    with task(f"Placing the documents of {snapshot.corpus}", len(documents)) as advance:
+    with task(f"Going through {snapshot.corpus}", len(documents)) as advance:
         for start in range(0, max(len(documents), 1), _DOCUMENTS_A_STEP):
             parts.append(compute(documents[start : start + _DOCUMENTS_A_STEP]))
             advance(len(parts[-1][0]))
-    counts, vectors = zip(*parts, strict=True)
-    return np.concatenate(counts), np.concatenate(vectors)
+    counts, rows = zip(*parts, strict=True)
+    return np.concatenate(counts), np.concatenate(rows)
 
 
 def _patched(
-    held: DocumentVectors, snapshot: Snapshot, changed: set[str], compute: Compute
-) -> tuple[Ints, Floats]:
+    held: DocumentRows, snapshot: Snapshot, changed: set[str], compute: Compute
+) -> tuple[Ints, Rows]:
     def unchanged(ids: list[str]) -> Mask:
         mask = np.ones(len(ids), bool)
         mask[[at for id_ in changed if (at := position(ids, id_)) is not None]] = False
@@ -101,14 +96,14 @@ def _patched(
 
     # Both lists are sorted, so the unchanged documents come in the same order in each.
     before, after = unchanged(held.ids), unchanged(snapshot.ids)
-    new_counts, new_vectors = _computed(snapshot, np.flatnonzero(~after), compute)
+    new_counts, new_rows = _computed(snapshot, np.flatnonzero(~after), compute)
     counts = np.empty(len(after), held.counts.dtype)
     counts[after], counts[~after] = held.counts[before], new_counts
     kept = np.repeat(after, counts)
     source = np.zeros(len(kept), np.intp)
     source[kept] = np.flatnonzero(np.repeat(before, held.counts))
-    if not len(held.vectors):
-        return counts, new_vectors
-    vectors = held.vectors.take(source, axis=0)
-    vectors[~kept] = new_vectors
-    return counts, vectors
+    if not len(held.rows):
+        return counts, new_rows
+    rows = held.rows.take(source, axis=0)
+    rows[~kept] = new_rows
+    return counts, rows
