@@ -23,7 +23,7 @@ from kosgraph.progress import log
 _SERVER_CLASS = "org.neo4j.server.Neo4jCommunity"
 _JVM_FLAGS = (
     "-Xms256m",
-    "-XX:+UseG1GC",
+    "-XX:+UseParallelGC",  # little lives long on the heap, so G1's upkeep buys nothing
     "-XX:+ExitOnOutOfMemoryError",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",

@@ -10,12 +10,12 @@ from kosgraph.errors import InputError
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import META, document_count, full_text
-from kosgraph.graph.patterns import CORPUS, DOCUMENTS_BY_ID
+from kosgraph.graph.patterns import CORPUS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
 from kosgraph.loaders.analysis import Analysis, analyse
 from kosgraph.loaders.corpus_removal import drop_corpus
-from kosgraph.loaders.pacing import transactions
+from kosgraph.loaders.pacing import Writer, transactions
 from kosgraph.loaders.staging import Staged, Staging
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import Advance, task
@@ -25,11 +25,11 @@ RETURN EXISTS { MATCH (d:Document {corpus: $corpus}) WHERE d.id IS NOT NULL }
     OR EXISTS { MATCH (t:Term {corpus: $corpus}) WHERE t.text IS NOT NULL AND t.lang IS NOT NULL }
 """
 _STORED_DIGESTS = f"{DOCUMENTS_BY_ID} RETURN collect(id), collect(coalesce(d.digest, ''))"
-_CREATE_DOCUMENTS = f"""
-{CORPUS} UNWIND $documents AS properties
-CREATE (d:Document)-[:IN_CORPUS]->(c) SET d = properties
-RETURN collect(id(d))
+_CREATE_DOCUMENTS = """
+UNWIND $documents AS properties CREATE (d:Document) SET d = properties RETURN collect(id(d))
 """
+# Apart and last, because it waits for the transaction before, which has the corpus's node locked.
+_JOIN_CORPUS = f"{CORPUS} {DOCUMENTS_BY_NODE} CREATE (d)-[:IN_CORPUS]->(c)"
 # The node stays, so that relationships which users drew to it stay too.
 _REPLACE_DOCUMENTS = """
 UNWIND $documents AS properties
@@ -81,14 +81,14 @@ def write_documents(
     tally = Tally()
     graph.declare_properties(META + meta for meta in staging.meta_names)
     documents = staging.documents(catalog.get("Corpus", name).properties.get("lang"))
-    with task(f"Loading {name}", len(staging)) as advance:
+    with task(f"Loading {name}", len(staging)) as advance, Writer(graph) as writer:
         if document_count(graph, name):
             changed = _changed(graph, name, documents, tally, advance)
         else:
             changed = ((document, False) for document in documents)
         groups = transactions(changed, lambda pair: pair[0].length())
         for batch in graph.workers.map(_prepared, (name, thesauri), groups):
-            graph.write(partial(_write, corpus=name, batch=batch))
+            writer.write(partial(_write, corpus=name, batch=batch), alone=batch.replaced > 0)
             tally.replaced += batch.replaced
             tally.added += len(batch.properties) - batch.replaced
             tally.languages.update(one["lang"] for one in batch.properties)
@@ -137,6 +137,7 @@ def _write(tx: Transaction, corpus: str, batch: _Batch) -> None:
     created = put(_CREATE_DOCUMENTS, batch.properties[batch.replaced :])
     batch.edges.write(tx, corpus, replaced + created)
     edges.delete_unused_terms(tx, former_terms)
+    tx.run(_JOIN_CORPUS, corpus=corpus, nodes=created)
     tx.changed_documents(corpus, [one["id"] for one in batch.properties])
 
 

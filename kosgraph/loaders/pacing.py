@@ -1,7 +1,12 @@
-"""Cut a stream of work into transactions."""
+"""Cut a stream of work into transactions, and keep Neo4j busy with them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
+from typing import Self, TypeVar
+
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.transaction import Transaction
 
 T = TypeVar("T")
 
@@ -21,3 +26,42 @@ def transactions(documents: Iterable[T], length: Callable[[T], int]) -> Iterator
             batch, characters = [], 0
     if batch:
         yield batch
+
+
+class Writer:
+    """Runs each transaction's statements while the one before commits, which takes as long."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._threads = ThreadPoolExecutor(2)
+        self._committing: Future[None] | None = None
+
+    def write(self, work: Callable[[Transaction], None], *, alone: bool = False) -> None:
+        """Work that deletes what seems unused must see every commit, and so goes `alone`."""
+        ran = Event()
+
+        def run(tx: Transaction) -> None:
+            work(tx)
+            ran.set()
+
+        if alone:
+            self._finish()
+        writing = self._threads.submit(self._graph.write, run)
+        writing.add_done_callback(lambda _: ran.set())
+        ran.wait()
+        self._finish()
+        self._committing = writing
+        if alone or writing.done():
+            self._finish()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self._threads.shutdown()
+        if not failure:
+            self._finish()
+
+    def _finish(self) -> None:
+        if self._committing:
+            self._committing.result()

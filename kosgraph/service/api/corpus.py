@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
 from kosgraph.arrays import several
+from kosgraph.bulk import in_bulk
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import digest
 from kosgraph.graph.catalog import Catalog, check_name
@@ -88,6 +89,7 @@ class Corpus(SetQuestions, SearchQuestions):
             removed = remove_documents(self._graph, self.name, wanted)
             return CorpusChange(self.name, document_count(self._graph, self.name), removed=removed)
 
+    @in_bulk()
     def index(
         self, *, vocab: str | Sequence[str] = (), space: str | Sequence[str] = ()
     ) -> CorpusChange:
@@ -133,6 +135,7 @@ class Corpus(SetQuestions, SearchQuestions):
             drop_corpus(self._graph, self.name)
         return CorpusChange(self.name, 0, removed=count)
 
+    @in_bulk()
     def _write(
         self,
         found: Iterable[Document],

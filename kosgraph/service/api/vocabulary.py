@@ -8,13 +8,13 @@ from itertools import islice
 from typing import TYPE_CHECKING, Unpack
 
 from kosgraph.arrays import several
+from kosgraph.bulk import in_bulk
 from kosgraph.errors import require_positive
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.patterns import CONCEPTS, CONCEPTS_BY_URI
 from kosgraph.ontology import facts
 from kosgraph.ontology.browser import Browser, browser
-from kosgraph.ontology.bulk import in_bulk
 from kosgraph.ontology.edits import with_edits
 from kosgraph.ontology.stored import thesaurus
 from kosgraph.ontology.stored_facts import stored_facts, stored_source

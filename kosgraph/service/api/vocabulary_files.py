@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import astuple, fields
 from typing import TYPE_CHECKING, Protocol, TypeAlias, Unpack, runtime_checkable
 
+from kosgraph.bulk import in_bulk
 from kosgraph.exports import write_csv
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.vocabulary_files import Options, Source, read_vocabulary
-from kosgraph.ontology.bulk import in_bulk
 from kosgraph.ontology.diff import Change, VocabularyDiff, compare
 from kosgraph.ontology.facts import Facts
 

@@ -4,18 +4,19 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_YOUNG_OBJECTS = 100_000
 _NEVER = 1 << 30
 
 
 @contextmanager
 def in_bulk() -> Iterator[None]:
-    """Put off full garbage collections, and nothing else, until the work is done.
+    """Collect garbage seldom, and never in full, until the work is done.
 
-    Python spaces them by its count of long-lived objects, which leaves out tuples of strings. So
-    it would walk a growing set of facts over and over.
+    Python spaces full collections by its count of long-lived objects, which leaves out tuples of
+    strings. So it would walk a growing set of facts over and over.
     """
     before = gc.get_threshold()
-    gc.set_threshold(before[0], before[1], _NEVER)
+    gc.set_threshold(max(before[0], _YOUNG_OBJECTS), before[1], _NEVER)
     try:
         yield
     finally:
