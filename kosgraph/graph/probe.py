@@ -13,7 +13,6 @@ from neo4j import Record, Session
 from kosgraph.errors import DatabaseError
 from kosgraph.graph.catalog import Catalog, Entry, Link
 
-_PING = "RETURN 1"
 _CATALOG = """
 MATCH (k:Kosgraph)
 RETURN k.token AS token, k.commits AS commits, COLLECT {
@@ -29,7 +28,7 @@ _ATTEMPTS = 50
 
 
 def last_bookmark(session: Session) -> str:
-    session.run(_PING).consume()
+    session.begin_transaction().commit()  # less than half the cost of any query
     return _bookmark(session)
 
 

@@ -11,6 +11,7 @@ import regex
 from ahocorasick_rs import AhoCorasick
 from rapidfuzz.distance import Indel
 
+from kosgraph.text.function_words import function_words
 from kosgraph.text.stems import stems
 from kosgraph.text.words import UNSPACED, tokens, words
 
@@ -46,9 +47,10 @@ class LabelMatcher:
 
     Stems alone are too coarse, so a text must also keep all of a label but its inflection
     (`national` is no `nationalization`), and of several labels with the same stems the closest
-    in spelling wins (`fertilizers` is no `fertility`). An acronym counts only in capitals. A
-    label drops its qualifier unless that would confuse it with another concept's. Labels may
-    overlap: `gold standard` also mentions `gold`.
+    in spelling wins (`fertilizers` is no `fertility`). A function word is nothing's inflection
+    (`como` is no `comida`). An acronym counts only in capitals. A label drops its qualifier unless
+    that would confuse it with another concept's. Labels may overlap: `gold standard` also mentions
+    `gold`.
     """
 
     def __init__(self, labels: Iterable[tuple[int, str]], language: str) -> None:
@@ -106,6 +108,7 @@ class LabelMatcher:
             for target in self._targets[pattern]
             if target.acronym in (None, acronym)
             and all(self._root(word) in written for word in target.words)
+            and (target.words == [written] or written not in function_words(self.language))
         ]
         closest = min((distance for distance, _ in fitting), default=0)
         return [target for distance, target in fitting if distance == closest]

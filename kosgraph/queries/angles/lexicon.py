@@ -1,9 +1,9 @@
 """Find words, phrases and entities among the keys of a space, however they are spelt there."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 
+from kosgraph.text.function_words import function_words
 from kosgraph.text.words import normal, words
 
 ENTITY = "ENTITY/"
@@ -49,18 +49,8 @@ def form_of(key: str) -> str:
 
 
 def stop_words(language: str | None, lexicon: Lexicon) -> frozenset[str]:
-    if listed := _stop_lists().get(language or ""):
+    if listed := function_words(language or ""):
         return listed
     if language and len(lexicon.keys) >= _LARGE:
         return frozenset(map(form_of, lexicon.keys[:_COMMONEST_WORDS]))
     return frozenset()
-
-
-@cache
-def _stop_lists() -> dict[str, frozenset[str]]:
-    """Function words by language. Negations are not among them: they carry qualities."""
-    lists: dict[str, frozenset[str]] = {}
-    for line in files(__package__).joinpath("stop_words.txt").read_text("utf-8").splitlines():
-        language, *listed = words(line)
-        lists[language] = lists.get(language, frozenset()).union(listed)
-    return lists

@@ -16,6 +16,7 @@ from kosgraph.queries.audit.usage import Named, Usage
 from kosgraph.queries.sets.formulas import jaccard
 from kosgraph.queries.sets.profiles import row_blocks, stemmed
 from kosgraph.records import Record
+from kosgraph.text.function_words import function_words
 from kosgraph.text.labels import unqualified
 from kosgraph.text.stems import stems
 from kosgraph.text.words import UNSPACED, Token, tokens, words
@@ -78,7 +79,8 @@ def _frequencies(usage: Usage, lang: str) -> Floats:
     counts[counts > max(_COMMON_SHARE * usage.snapshot.language_counts[lang], _LEAST_DOCUMENTS)] = 0
     for row in np.flatnonzero(counts).tolist():
         word = terms.names[row]
-        if not word[0].isalpha() or len(word) < (2 if UNSPACED.match(word) else 3):
+        short = len(word) < (2 if UNSPACED.match(word) else 3)
+        if short or not word[0].isalpha() or word in function_words(lang):
             counts[row] = 0
     return counts
 

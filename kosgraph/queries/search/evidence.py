@@ -112,17 +112,14 @@ class Explainer:
         self, language: str, word: int, term: str, link: int, score: float
     ) -> WordMatch:
         translation, asked = self._matches.translations[language], self._matches.words[word]
-        reason, (thesaurus, concept) = (
-            Reason(translation.reasons[link]),
-            translation.witnesses[link],
-        )
+        thesaurus, concept = translation.witnesses[link]
         return WordMatch(
             self._spellings.get(asked, asked),
             self._ranker.snapshot.spellings.get(term, term),
-            cast("Any", reason.name.lower()),
+            cast("Any", Reason(translation.reasons[link]).name.lower()),
             float(translation.links.weight[link]),
             score,
-            self._concept(thesaurus, concept, language) if reason == Reason.LABEL else None,
+            self._concept(thesaurus, concept, language) if concept >= 0 else None,
         )
 
     def _shared(self, named: Named, language: str, score: float) -> SharedConcept:

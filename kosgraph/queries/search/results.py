@@ -46,13 +46,13 @@ class ConceptCount(Concept):
 class WordMatch(Record):
     """A query's `word` met a document's `term`, and added `score`.
 
-    `weight` is how sure that link is. For the reason `label`, `concept` is the one whose labels
-    or notes taught it.
+    `weight` is how sure that link is. `concept` is the one whose labels or notes taught it:
+    for the reason `label` with these very stems, and for `lookalike` with words that resemble them.
     """
 
     word: str
     term: str
-    reason: Literal["stem", "label", "spelling"]
+    reason: Literal["stem", "label", "lookalike", "spelling"]
     weight: float
     score: float
     concept: Concept | None = None
@@ -61,7 +61,7 @@ class WordMatch(Record):
         if self.reason == "stem":
             return self.term if self.term == self.word else f"{self.word} → {self.term}"
         why = f"{self.concept.vocab}: {self.concept.label}" if self.concept else self.reason
-        return f"{self.word} → {self.term} ({why})"
+        return f"{self.word} → {self.term} ({'like ' * (self.reason == 'lookalike')}{why})"
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 By: TypeAlias = Literal["words", "angles"]
 
 _WORDS_OF_A_DOCUMENT = 40
-_QUERIES_A_BATCH = 1000
+_QUERIES_A_BATCH = 250
 _SCORES_A_BATCH = 1 << 23
 
 

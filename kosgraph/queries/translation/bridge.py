@@ -23,6 +23,7 @@ _SOURCE_LOOKALIKES, _SOURCE_POWER = 8, 2
 _TARGET_LOOKALIKES, _TARGET_POWER = 5, 2
 _PART_WEIGHT = 0.7
 _LONGEST_ENDING = 2
+_SHORTEST_PART = 3
 
 _SPELLING_GRAM_SIZES = 2, 3
 _SPELLING_CANDIDATES = 100
@@ -39,7 +40,8 @@ _DOUBT_OF_SAME_STEM, _DOUBT_OF_SPELLING, _DOUBT_OF_LOOKALIKES, _DOUBT_OF_PARTS =
 class Reason(IntEnum):
     STEM = 0
     LABEL = 1
-    SPELLING = 2
+    LOOKALIKE = 2  # a label that only resembles the word, or whose translation resembles the term
+    SPELLING = 3
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Translation:
 
     links: Links
     reasons: Ints  # for each link, the `Reason` that gave it the most weight
-    witnesses: Ints  # for each link by `Reason.LABEL`: the thesaurus and the concept
+    witnesses: Ints  # for each link: the thesaurus and the concept that taught it, or -1
 
     @classmethod
     def by_stem(cls, words: Sequence[str], lexicon: Lexicon) -> "Translation":
@@ -100,29 +102,29 @@ class Bridge:
         """Each word's own stem, its translations, and the names and cognates that it may spell."""
         uses = self.translator.uses_of(words)
         same = _doubted(Links.exact(self.lexicon.find(words)), _DOUBT_OF_SAME_STEM * uses)
-        labelled, witnesses = self._by_dictionary(self._entries(words, uses))
+        taught, reasons, witnesses = self._by_dictionary(words, uses)
         spelt = self._by_spelling(words, uses)
-        parts = same, labelled, spelt
-        every = Links.joined(*parts)
+        every = Links.joined(same, taught, spelt)
         best = every.strongest()
         pairs = every.pairs()
         totals = np.bincount(np.searchsorted(pairs[best], pairs), every.weight).astype(float)
         links = every.only(best)._replace(weight=totals)
         weights = totals * (totals / links.peaks(len(words))[links.start]) ** _SHARPENING
-        strong = weights >= _LEAST_WEIGHT
+        strong, others = weights >= _LEAST_WEIGHT, (len(same.start), len(spelt.start))
         return Translation(
             links._replace(weight=np.minimum(weights, 1)).only(strong),
-            np.repeat(list(Reason), [len(part.start) for part in parts])[best[strong]],
+            np.pad(reasons, others, constant_values=(Reason.STEM, Reason.SPELLING))[best[strong]],
             np.concatenate([_nobody(same), witnesses, _nobody(spelt)])[best[strong]],
         )
 
-    def _entries(self, words: Sequence[str], uses: Floats) -> Links:
-        """From words to the dictionary's stems: their own, their lookalikes' and their parts'."""
+    def _entries(self, words: Sequence[str], own: Ints, uses: Floats) -> Links:
+        """From words to the dictionary's stems: their `own`, their lookalikes' and their parts'."""
         known = self.translator.source
         near = self.translator.source_lookalikes.nearest(words, _SOURCE_LOOKALIKES)
+        near = _without_rhymes(near, words, known.words)
         near = Links(near.start, known.stem_of[near.end], near.weight**_SOURCE_POWER)
         return Links.joined(
-            Links.exact(known.find(words)),
+            Links.exact(own),
             _doubted(near, _DOUBT_OF_LOOKALIKES * uses),
             _doubted(self._parts(words), _DOUBT_OF_PARTS * uses),
         ).distinct()
@@ -137,12 +139,16 @@ class Bridge:
             for stop in range(shortest, len(word) + 1)
             for start in range(stop - shortest + 1 if stop >= len(word) - _LONGEST_ENDING else 1)
             if stop - start < len(word) and word[start:stop] in known.forms
+            if start != 1 or not _rhyme(word, word[start:stop])
         ]
         word, stem, weight = np.array(found).reshape(-1, 3).T
         return Links(word.astype(np.intp), stem.astype(np.intp), weight)
 
-    def _by_dictionary(self, entries: Links) -> tuple[Links, Ints]:
+    def _by_dictionary(self, words: Sequence[str], uses: Floats) -> tuple[Links, Ints, Ints]:
+        """Links, each with its reason and its witness."""
         translator = self.translator
+        own = translator.source.find(words)
+        entries = self._entries(words, own, uses)
         entry, cells = cells_of(translator.dictionary, entries.end)
         weights = entries.weight[entry] * translator.dictionary.data[cells] ** _DICTIONARY_POWER
         worthwhile = weights >= _LEAST_PATH_WEIGHT
@@ -154,7 +160,9 @@ class Bridge:
         links = Links(
             entries.start[entry[path]], stems[path, slot], weights[path] * closeness[path, slot]
         )
-        return links, translator.witnesses[cells[path]]
+        exact = (entries.end == own[entries.start])[entry[path]] & (closeness[path, slot] >= 1)
+        reasons = np.where(exact, Reason.LABEL, Reason.LOOKALIKE)
+        return links, reasons, translator.witnesses[cells[path]]
 
     def _landings(self, meanings: Ints) -> tuple[Ints, Floats]:
         """A row of the lexicon's stems for each of the dictionary's: itself and its lookalikes."""
@@ -164,6 +172,7 @@ class Bridge:
             same = positions(self.lexicon.stems, [self.translator.target_stems[at] for at in new])
             words = [self.translator.target_words[at] for at in new]
             near = self.targets.as_written.nearest(words, _TARGET_LOOKALIKES)
+            near = _without_rhymes(near, words, self.lexicon.words)
             near = Links(near.start, self.lexicon.stem_of[near.end], near.weight**_TARGET_POWER)
             row, stem, weight = Links.joined(Links.exact(same), near).distinct()
             cells = new[row], np.arange(len(row)) - np.searchsorted(row, row)
@@ -190,6 +199,16 @@ class Bridge:
         no_match = _ODDS_OF_NO_MATCH * (1 + _DOUBT_OF_SPELLING * uses)
         totals = np.bincount(links.start, links.weight, len(words)) + no_match
         return links._replace(weight=_SPELLING_WEIGHT * links.weight / totals[links.start])
+
+
+def _without_rhymes(near: Links, words: Sequence[str], others: Sequence[str]) -> Links:
+    pairs = zip(near.start.tolist(), near.end.tolist(), strict=True)
+    return near.only(np.array([not _rhyme(words[i], others[j]) for i, j in pairs], bool))
+
+
+def _rhyme(word: str, other: str) -> bool:
+    """`wheat` is no form or compound of `heat`. Scripts without case have one-letter prefixes."""
+    return word[0] != other[0] and word.islower() and abs(len(word) - len(other)) < _SHORTEST_PART
 
 
 def _doubted(links: Links, doubt: Floats) -> Links:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from kosgraph.arrays import several
+from kosgraph.bulk import in_bulk
 from kosgraph.errors import InputError, listed, require_positive
 from kosgraph.graph.documents import Document, full_text
 from kosgraph.loaders.files import FilePath
@@ -69,6 +70,7 @@ class SearchQuestions(Handle):
         searcher = self._searcher(by, doc_lang, where, concept)
         return page(searcher, searcher.score_like(id), k, offset, by_concept)
 
+    @in_bulk()
     def search_batch(
         self,
         queries: Queries,
