@@ -23,7 +23,7 @@ SUITES = (
     "vocabulary",
     "subjects",
     "service",
-    "questions",
+    "operations",
     "scale",
 )
 DATA = Path(os.environ.get("KOSGRAPH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))

@@ -95,7 +95,7 @@ def top_ten(bench: Bench) -> Row:
     our_time = seconds(ours, repeat=3)
     catalog = graph.probe()
     (exact,) = angle_rankers(graph, catalog, snapshot(graph, catalog, "glosses"), "en")
-    documents, queries = exact.scorer.documents.vectors, exact.queries(texts)
+    documents, queries = exact.scorer.documents.rows, exact.queries(texts)
     for some in batches(np.flatnonzero(documents.any(axis=1)).tolist(), 2000):
         kg.cypher(
             CREATE_POINTS, {"rows": [[at, documents[at].tolist()] for at in some]}, write=True

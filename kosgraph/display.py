@@ -101,7 +101,7 @@ def _rich_table(block: Table) -> RenderableType:
             _rich(block.columns[at] if block.columns else ""),
             justify="right" if figures else "left",
             style="dim" if at == 0 and not block.columns else "",
-            no_wrap=figures,
+            no_wrap=figures or block.columns[at : at + 1] in (["uri"], ("uri",)),  # to be copied
             overflow="fold",
         )
     for row in block.rows:

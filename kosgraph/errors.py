@@ -1,6 +1,7 @@
 """Every error that kosgraph raises on purpose. A message is one line: the cause and the remedy."""
 
 from collections.abc import Sequence
+from numbers import Integral
 
 
 class KosgraphError(Exception):
@@ -29,7 +30,11 @@ def listed(items: Sequence[object], limit: int = 5) -> str:
     return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
 
 
-def require_positive(**numbers: int) -> None:
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def require_positive(**numbers: object) -> None:
     for name, number in numbers.items():
-        if number < 1:
-            raise InputError(f"{name} must be 1 or more, not {number}.")
+        if not isinstance(number, Integral) or number < 1:
+            raise InputError(f"{name} must be 1 or more, not {number!r}.")

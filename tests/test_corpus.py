@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kosgraph import ConfirmationError, Document, InputError, NotFoundError
+from kosgraph.loaders import pacing
 
 GRAIN = "http://example.org/grain"
 CROPS = f"""
@@ -166,7 +167,46 @@ def test_index_follows_a_text_edited_by_hand(kg, corpus, crops):
     assert {text for text, _, _ in terms(kg, corpus)} == {"wheat", "bread"}
     assert edges(kg, corpus, "MENTIONED_IN") == {(GRAIN, "a", None)}
     assert corpus.index().reindexed == 0
-    assert corpus.add(original, lang="en").replaced == 1
+    assert corpus.add(original, lang="en").unchanged == 2
+    assert corpus.document("a").text == "wheat bread"
+
+
+def test_index_takes_in_a_document_created_by_hand(kg, corpus):
+    corpus.add(["rye bread"], lang="en")
+    create = "CREATE (:Document {corpus: $c, id: 'mine', lang: 'en', text: 'wheat'})"
+    kg.cypher(create, {"c": corpus.name}, write=True)
+    assert corpus.show().documents == corpus.index().documents == 2
+    assert corpus.search("wheat")[0].id == "mine"
+    assert corpus.remove("mine").documents == 1
+
+
+def test_the_report_says_what_is_not_searched_or_only_guessed(corpus, cli, tmp_path):
+    (tmp_path / "a.csv").write_text("Id,Title,Abstract\n7,Agua,On wells\n")
+    first, again = (corpus.load(tmp_path / "a.csv") for _ in range(2))
+    assert (first.only_titles, first.guessed_languages) == (1, 1)
+    assert first.metadata == again.metadata == ("abstract",)
+    assert corpus.document(7).title == "Agua"
+    assert "Dropped the corpus" in cli("corpus", "drop", corpus.name, "--yes")
+
+
+def test_python_is_told_of_no_command_line_option(corpus):
+    for documents in [{"id": "a", "body": "wheat"}], [{"id": "a", "text": ""}]:
+        with pytest.raises(InputError, match="a field named `text`"):
+            corpus.add(documents)
+
+
+def test_batches_that_overlap_in_time_give_the_graph_of_one_batch(kg, name, monkeypatch):
+    def texts(version):
+        return [Document(f"w{n % 7} w{n + version} Straße", str(n)) for n in range(40 + version)]
+
+    def loaded(corpus):
+        corpus.add(texts(0), lang="de")
+        corpus.add(texts(25)[::-1], lang="de")
+        return terms(kg, corpus), edges(kg, corpus, "OCCURS_IN")
+
+    whole = loaded(kg.corpus(f"{name}-whole"))
+    monkeypatch.setattr(pacing, "_DOCUMENTS_A_TRANSACTION", 3)
+    assert loaded(kg.corpus(name)) == whole
 
 
 def test_export_reads_back(kg, corpus, crops, cli, tmp_path):

@@ -82,6 +82,11 @@ def test_backup_and_restore(kg, second_home, tmp_path, cli, name):
         assert copy.cypher(count) == kg.cypher(count)
         assert copy.corpus(name).measure("gold", "silver").shared == 1
         assert copy.graph.probe().token != kg.graph.probe().token
+        copy.corpus(name).drop(confirm=True)
+        url = database.url()
+        database.restore(tmp_path / "graph.dump", confirm=True)
+        assert copy.corpus(name).exists()
+        assert database.url() == url
 
     with pytest.raises(kosgraph.ConfirmationError, match="replaces the whole graph"):
         database.restore(tmp_path / "graph.dump")

@@ -32,6 +32,7 @@ def restore(server: PrivateServer, file: Path) -> None:
         trial = PrivateServer(Path(scratch))
         log.info(f"Unpacking {file}")
         _unpack(file, trial)
+        trial.choose_password(like=server)  # so that every client can go on
         try:
             graph = Graph(trial.home)  # refuses a later format
             graph.write(lambda tx: tx.run(_RENEW_TOKEN))

@@ -115,11 +115,13 @@ class Graph:
                 with suppress(exceptions.DriverError, exceptions.Neo4jError):
                     session.close()
 
-    def in_session(self, work: Callable[[neo4j.Session], T], *, writer: bool = False) -> T:
+    def in_session(
+        self, work: Callable[[neo4j.Session], T], *, writer: bool = False, notices: bool = False
+    ) -> T:
         """Run work that is safe to repeat: after a clash with a writer, or a server's restart."""
 
         def attempt() -> T:
-            with self._session(writer=writer) as session:
+            with self._session(writer=writer, notices=notices) as session:
                 return work(session)
 
         with self._explained():
@@ -162,7 +164,6 @@ class Graph:
                 address.uri,
                 auth=(address.username, address.password),
                 connection_timeout=_CONNECT_SECONDS,
-                notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
         except (exceptions.ConfigurationError, ValueError) as error:
@@ -170,7 +171,7 @@ class Graph:
                 f"{address.uri!r} is not a Neo4j address. Use one such as bolt://localhost:7687."
             ) from error
 
-    def _session(self, *, writer: bool) -> neo4j.Session:
+    def _session(self, *, writer: bool, notices: bool = False) -> neo4j.Session:
         # A reader in a cluster first catches up with what the writer last told us.
         behind = self.address.routed and not writer
         return self._driver.session(
@@ -178,6 +179,7 @@ class Graph:
             default_access_mode=neo4j.WRITE_ACCESS if writer else neo4j.READ_ACCESS,
             bookmarks=self._bookmarks if behind else None,
             fetch_size=-1,
+            notifications_min_severity="WARNING" if notices else "OFF",
         )
 
     @contextmanager

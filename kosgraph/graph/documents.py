@@ -64,8 +64,8 @@ def documents(graph: Graph, corpus: str, ids: Iterable[str]) -> dict[str, Docume
 
 
 def document(graph: Graph, corpus: str, id_: str) -> Document:
-    if found := documents(graph, corpus, [id_]):
-        return found[id_]
+    for found in documents(graph, corpus, [str(id_)]).values():
+        return found
     raise NotFoundError(f"The corpus {corpus} has no document with the id {id_!r}.")
 
 

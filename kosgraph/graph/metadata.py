@@ -1,6 +1,6 @@
 """Read one metadata field of all of a corpus's documents."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import blake2b
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kosgraph.arrays import Ints, Mask, position
-from kosgraph.errors import NotFoundError, listed
+from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.document_rows import DocumentRows, document_rows
 from kosgraph.graph.documents import META
@@ -38,7 +38,7 @@ def field_values(graph: Graph, snapshot: Snapshot, field: str) -> dict[int, Any]
 def having(graph: Graph, snapshot: Snapshot, field: str, wanted: Any) -> Mask:
     """The documents whose field has this value, or one of these."""
     held = snapshot.derive(("field", _property(field)), lambda: _hashed(graph, snapshot, field))
-    fitting = np.flatnonzero(np.isin(held.rows, _hashes(_as_texts(wanted))))
+    fitting = np.flatnonzero(np.isin(held.rows, _hashes(as_texts(wanted))))
     mask = np.zeros(len(snapshot.ids), bool)
     mask[np.searchsorted(held.starts, fitting, side="right") - 1] = True
     return mask
@@ -51,7 +51,7 @@ def _hashed(graph: Graph, snapshot: Snapshot, field: str) -> DocumentRows:
     def compute(documents: Ints) -> tuple[Ints, Ints]:
         ids = [snapshot.ids[at] for at in documents.tolist()]
         values = dict(zip(*graph.read(_OF_SOME, corpus=corpus, ids=ids, key=key)[0], strict=True))
-        texts = [_as_texts(values.get(id_, ())) for id_ in ids]
+        texts = [as_texts(values.get(id_, ())) for id_ in ids]
         counts = np.array([len(some) for some in texts], np.int32)
         return counts, _hashes([text for some in texts for text in some])
 
@@ -70,10 +70,12 @@ def _hashes(texts: Sequence[str]) -> Ints:
     return np.frombuffer(b"".join(map(hashed, texts)), np.int64)
 
 
-def _as_texts(value: Any) -> list[str]:
+def as_texts(value: Any) -> list[str]:
     """Values compare as text, so `year=1987` fits a number from JSON and a cell from CSV alike."""
+    if isinstance(value, Mapping):
+        raise InputError("`where` takes a value or a list of values for a field, and no operator.")
     if isinstance(value, list | tuple | set | frozenset):
-        return [text for item in value for text in _as_texts(item)]
+        return [text for item in value for text in as_texts(item)]
     text = str(value).lower() if isinstance(value, bool) else str(value).strip()
     return [text.removesuffix(".0")]
 

@@ -123,6 +123,16 @@ class PrivateServer:
         )
         (private_folder(self.folder / "conf") / "neo4j.conf").write_text(settings)
 
+    def choose_password(self, like: "PrivateServer | None" = None) -> None:
+        """A random one, or that of another server. It is set before a store's first start."""
+        inherited = like and like._password.exists() and like._password.read_text()
+        draft = private_folder(self.store) / "password.new"
+        draft.touch(mode=0o600)
+        draft.write_text(inherited or secrets.token_hex(24))
+        # @file keeps the password out of the process list.
+        self.admin("dbms", "set-initial-password", f"@{self.store.name}/{draft.name}")
+        draft.replace(self._password)
+
     def adopt(self, other: "PrivateServer") -> None:
         """Take a stopped server's store in place of ours. One rename makes the switch."""
         store = self.folder / f"store-{secrets.token_hex(4)}"
@@ -147,7 +157,7 @@ class PrivateServer:
         log.info(f"Starting Neo4j in {self.home}")
         self.configure()
         if not self._password.exists():
-            self._choose_password()
+            self.choose_password()
         self._output.unlink(missing_ok=True)
         jvm = self._detach(command)
         try:
@@ -159,14 +169,6 @@ class PrivateServer:
             _end(jvm)
             raise
         self._pid.write_text(str(jvm.pid))
-
-    def _choose_password(self) -> None:
-        draft = private_folder(self.store) / "password.new"
-        draft.touch(mode=0o600)
-        draft.write_text(secrets.token_hex(24))
-        # @file keeps the password out of the process list.
-        self.admin("dbms", "set-initial-password", f"@{self.store.name}/{draft.name}")
-        draft.replace(self._password)
 
     def _detach(self, command: list[str]) -> psutil.Popen:
         with self._output.open("ab") as output:
@@ -258,5 +260,5 @@ def _idle_seconds() -> float:
 
 
 def _last_line(output: str) -> str:
-    lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
+    lines = [line for line in output.splitlines() if line[:1].isalnum()]
     return lines[-1][:300] if lines else "no output"

@@ -21,7 +21,7 @@ Source: TypeAlias = Document | Mapping[str, Any] | str
 # Where a record stands, for messages, and the record.
 _Located: TypeAlias = tuple[str, Mapping[str, Any]]
 
-_TEXT_ENDINGS = (".txt", ".text", ".md")
+TEXT_ENDINGS = (".txt", ".text", ".md")
 _JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 _SUBJECT_ENDINGS = (".tsv", ".key")
 _LINES_TO_RECOGNISE = 30
@@ -85,12 +85,14 @@ def _file(path: Path, fields: Fields, encoding: str | None) -> Iterable[_Located
     if ending in _JSON_ENDINGS or top[0].lstrip().startswith(('{"', '[{"')):
         return _with_text_field(_json(path, encoding, top[0]), fields, str(path))
     # Prose can have a line that reads "title", so a text file needs two columns to be a table.
-    least = 2 if ending in _TEXT_ENDINGS else 1
-    if table := find_table(path, encoding, lambda names: _is_header(names, fields, least)):
+    least = 2 if ending in TEXT_ENDINGS else 1
+    table = find_table(path, encoding, lambda names: _is_header(names, fields, least))
+    # Among Annif's rows, a text such as "Title" is no header.
+    if table and not any(map(_is_annif_row, islice(lines(path, encoding), table.header_line))):
         return ((f"{path}, line {line}", record) for line, record in table.records())
-    if not fields.text and any(is_uri_list(line.partition("\t")[2]) for line in top):
+    if not fields.text and any(map(_is_annif_row, top)):
         return _annif_tsv(path, encoding)
-    if ending in _TEXT_ENDINGS and not fields.text:
+    if ending in TEXT_ENDINGS and not fields.text:
         return [_text_file(path, plain_name(path).stem, encoding)]
     raise _no_text(str(path), first_cells(path, encoding), fields)
 
@@ -99,11 +101,15 @@ def _is_header(names: list[str], fields: Fields, least_columns: int) -> bool:
     return len(names) >= least_columns and fields.fit(names)
 
 
+def _is_annif_row(line: str) -> bool:
+    return any(is_uri_list(cell.strip('"\n')) for cell in line.split("\t")[1:2])
+
+
 def _no_text(source: str, names: list[str], fields: Fields) -> InputError:
     missing = sorted(fields.required - set(map(column_name, names))) or ["text"]
     return InputError(
         f"{source} has no field {listed([repr(name) for name in missing])}, "
-        f"only {listed([repr(name) for name in names], 12)}. Name the text's with --text."
+        f"only {listed([repr(name) for name in names], 12)}. {fields.remedy}"
     )
 
 
@@ -148,7 +154,8 @@ def _objects(text: str, path: Path, line: int) -> list[_Located]:
 
 
 def _annif_tsv(path: Path, encoding: str | None) -> Iterator[_Located]:
-    for line, (text, *subjects) in Table(path, encoding, "\t", []).rows():
+    for line, (text, *cells) in Table(path, encoding, "\t", []).rows():
+        subjects = [*cells[:1], *filter(is_uri_list, cells[1:])]  # the others are remarks
         yield f"{path}, line {line}", {"text": text, "subjects": " ".join(subjects)}
 
 
@@ -159,18 +166,18 @@ def _folder(folder: Path, fields: Fields, encoding: str | None) -> Iterator[_Loc
         if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
     )
     endings = {path: plain_name(path).suffix.lower() for path in visible}
-    if not any(ending in (*_TEXT_ENDINGS, *_JSON_ENDINGS) for ending in endings.values()):
+    if not any(ending in (*TEXT_ENDINGS, *_JSON_ENDINGS) for ending in endings.values()):
         raise InputError(f"{folder} holds no .txt, .md or .json file. Name the files themselves.")
     for path, ending in endings.items():
         id_ = plain_name(path).relative_to(folder).with_suffix("").as_posix()
-        if ending in _TEXT_ENDINGS:
+        if ending in TEXT_ENDINGS:
             yield _text_file(path, id_, encoding)
         elif ending in _JSON_ENDINGS:
             records = list(_file(path, fields, encoding))
             if len(records) == 1 and not set(fields.id_names) & set(records[0][1]):
                 records = [(records[0][0], {**records[0][1], "id": id_})]
             yield from records
-    known = (*_TEXT_ENDINGS, *_JSON_ENDINGS, *_SUBJECT_ENDINGS)
+    known = (*TEXT_ENDINGS, *_JSON_ENDINGS, *_SUBJECT_ENDINGS)
     if others := [path.name for path, ending in endings.items() if ending not in known]:
         log.info(f"Passed over in {folder}, as neither text nor JSON: {listed(others)}")
 

@@ -15,7 +15,7 @@ from kosgraph.errors import DatabaseError
 from kosgraph.graph.catalog import Entry
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import document_ids, full_text
-from kosgraph.graph.patterns import CORPUS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE, VOCABULARY
+from kosgraph.graph.patterns import CORPUS, DOCUMENTS_BY_ID, VOCABULARY
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
 from kosgraph.loaders.analysis import Analysed, analyse
@@ -45,8 +45,9 @@ _NODES = f"{DOCUMENTS_BY_ID} RETURN collect([id, id(d)])"
 _SET_UNLINKED = """
 UNWIND $rows AS row MATCH (d) WHERE id(d) = row[0] SET d.unlinked_subjects = row[1]
 """
-# Its text no longer is what a file gave, so loading that file again must not skip it.
-_FORGET_DIGESTS = f"{DOCUMENTS_BY_NODE} REMOVE d.digest"
+_ADOPT = f"""
+{CORPUS} {DOCUMENTS_BY_ID} WHERE NOT (d)-[:IN_CORPUS]->() CREATE (d)-[:IN_CORPUS]->(c)
+"""
 
 _UNLINK_SUBJECTS = f"""
 {DOCUMENTS_BY_ID}
@@ -162,7 +163,7 @@ def _write(
         tx, corpus, list(map(node_of.get, changed.ids))
     )
     edges.delete_unused_terms(tx, former_terms)
-    tx.run(_FORGET_DIGESTS, nodes=terms)
+    tx.run(_ADOPT, corpus=corpus, ids=changed.any_ids())  # those that were created in Cypher
     waiting = [
         [node_of[changed.ids[at]], batch.documents[at].unlinked or None] for at in changed.subjects
     ]

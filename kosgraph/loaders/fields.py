@@ -17,7 +17,6 @@ MAX_DOCUMENT_LENGTH = 10_000_000
 MAX_ID_LENGTH = 1000
 MAX_FIELD_NAME_LENGTH = 200
 
-_IDS = ("id", "_id", "document_id")
 _SUBJECTS = ("subjects", "subject_uris")
 _NESTED_META = ("metadata", "meta")
 _URIS = re.compile(r"(?:\s*<[^<>]+>|\s*(?:https?|urn):[^\s;|]+(?!\S))+\s*")
@@ -28,11 +27,16 @@ _name = lru_cache(maxsize=4096)(column_name)
 
 @dataclass(frozen=True)
 class Fields:
-    """What the user said about the input: `--text`, `--id` and `--lang`."""
+    """What the user said about the input: `--text`, `--id` and `--lang`.
+
+    `remedy` is the advice when no field holds a text. `usual_ids` serve when `id` names none.
+    """
 
     text: tuple[str, ...] = ()
     id: str | None = None
     lang: str | None = None
+    remedy: str = "Put it in a field named `text`."
+    usual_ids: tuple[str, ...] = ("id", "_id", "document_id")
 
     @cached_property
     def text_names(self) -> tuple[str, ...]:
@@ -40,7 +44,7 @@ class Fields:
 
     @cached_property
     def id_names(self) -> tuple[str, ...]:
-        return (column_name(self.id),) if self.id else _IDS
+        return (column_name(self.id),) if self.id else self.usual_ids
 
     @cached_property
     def required(self) -> frozenset[str]:

@@ -98,6 +98,9 @@ class _Sheet:
             names = list(map(column_name, header))
             places = [[names.index(name) for name in group if name in names] for group in wanted]
             if all(places):
+                self.filled(
+                    [row for row in self.rows[at:] if len(row[1]) > len(header)], len(header)
+                )
                 padded = ((line, cells + [""] * len(header)) for line, cells in self.rows[at:])
                 self.rows = [(line, [cells[one[0]] for one in places]) for line, cells in padded]
                 return
@@ -130,7 +133,11 @@ class _Sheet:
         """The mark that some number shows to be decimal. None if the file leaves it open."""
         plain = [cell for cell in cells if _NUMBER.fullmatch(cell) and not _GROUPED.fullmatch(cell)]
         shown = [mark for mark in ".," if any(mark in cell for cell in plain)]
-        return shown[0] if shown else None if self.separator == ";" else "."
+        if shown:
+            return shown[0]
+        # Beside whole numbers, 1.500 may be one too. Only where commas part cells is it not.
+        doubtful = self.separator == ";" or (self.separator != "," and bool(plain))
+        return None if doubtful else "."
 
     def _number(self, cell: str, decimal_mark: str | None, line: int) -> float:
         if not _NUMBER.fullmatch(cell) or set(cell) & set(".,") - {decimal_mark}:
@@ -138,7 +145,9 @@ class _Sheet:
                 f"{self.path}, line {line}: cannot be sure what number {cell!r} is. Write numbers "
                 "like 1234.5, with one decimal mark throughout and no thousands separator or unit."
             )
-        return float(cell.replace(",", ".").replace("−", "-"))
+        if math.isinf(number := float(cell.replace(",", ".").replace("−", "-"))):
+            raise InputError(f"{self.path}, line {line}: {cell[:40]} is too large a number.")
+        return number
 
 
 def _lines_parted_by(separator: str, top: list[str]) -> int:

@@ -7,11 +7,14 @@ from typing import TypeAlias
 
 from kosgraph.errors import InputError, listed
 from kosgraph.graph.documents import Document
-from kosgraph.loaders.corpus_files import Source, as_documents, read_documents
-from kosgraph.loaders.files import FilePath
+from kosgraph.loaders.corpus_files import TEXT_ENDINGS, Source, as_documents, read_documents
+from kosgraph.loaders.fields import Fields
+from kosgraph.loaders.files import FilePath, plain_name
 
 # A file, texts by id, or texts and documents.
 Queries: TypeAlias = FilePath | Mapping[str, Source] | Iterable[Source]
+
+_FIELDS = Fields(usual_ids=(*Fields.usual_ids, "query_id", "query-id", "qid"))
 
 
 def read_queries(source: Queries, encoding: str | None = None) -> dict[str, Document]:
@@ -19,7 +22,7 @@ def read_queries(source: Queries, encoding: str | None = None) -> dict[str, Docu
     if isinstance(source, Mapping):
         return {str(id_): _document(one) for id_, one in source.items()}
     if isinstance(source, str | PathLike):
-        path, queries = source, list(read_documents([source], encoding=encoding))
+        path, queries = source, _in_file(source, encoding)
     else:
         path, queries = "The input", list(map(_document, source))
     ids = Counter(query.id or str(number) for number, query in enumerate(queries, 1))
@@ -28,6 +31,21 @@ def read_queries(source: Queries, encoding: str | None = None) -> dict[str, Docu
     return dict(zip(ids, queries, strict=True))
 
 
+def _in_file(path: FilePath, encoding: str | None) -> list[Document]:
+    """Plain text has a query on each line, perhaps after its id and a tab."""
+    found = list(read_documents([path], _FIELDS, encoding))
+    if [one.id for one in found] != [plain_name(path).stem] or not _is_plain_text(path):
+        return found
+    rows = [line.strip().split("\t", 1) for line in found[0].text.split("\n") if line.strip()]
+    if all(len(row) == 2 for row in rows):
+        return [Document(text, id_) for id_, text in rows]
+    return [Document(" ".join(row)) for row in rows]
+
+
+def _is_plain_text(path: FilePath) -> bool:
+    return plain_name(path).suffix.lower() in TEXT_ENDINGS
+
+
 def _document(source: Source) -> Document:
     # A plain text has no fields to check, and checking would take as long as answering.
-    return Document(source) if isinstance(source, str) else next(as_documents([source]))
+    return Document(source) if isinstance(source, str) else next(as_documents([source], _FIELDS))

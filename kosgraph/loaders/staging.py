@@ -43,7 +43,7 @@ class Staging:
 
     def __init__(self, documents: Iterable[Document]) -> None:
         self.last_place: dict[str, int] = {}
-        self.empty = 0
+        self.empty = self.only_titles = self.guessed = 0
         self.repeated: list[str] = []
         self.meta_names: set[str] = set()
         self._languages: Counter[str] = Counter()
@@ -105,6 +105,8 @@ class Staging:
                 self._languages[primary(lang)] += 1
             if not document.lang and len(text) < _SHORT_TEXT and _ONLY_LATIN.fullmatch(text):
                 lang = None
+            self.guessed += not lang
+            self.only_titles += not document.text
             self.meta_names.update(document.meta)
             yield id_, digest, lang, document.title, document.text, document.subjects, document.meta
 

@@ -58,6 +58,7 @@ class Version:
     properties: dict[str, str]
     triples: int
     repairs: list[Repair]
+    only_tables: bool
 
 
 def version_of(source: Skos) -> Version:
@@ -74,7 +75,9 @@ def version_of(source: Skos) -> Version:
         "reading": reading,
         "prefixes": json.dumps(source.triples.prefixes),
     }
-    return Version(stated, blocks, properties, count, source.triples.repairs)
+    return Version(
+        stated, blocks, properties, count, source.triples.repairs, source.triples.only_tables
+    )
 
 
 def with_retired(new: Facts, old: Facts) -> Facts:

@@ -72,15 +72,18 @@ class Triples:
     pairs: dict[str, list[Pair]] = field(default_factory=lambda: defaultdict(list))
     prefixes: dict[str, str] = field(default_factory=dict)
     repairs: list[Repair] = field(default_factory=list)
+    only_tables: bool = True  # no RDF has gone into them
 
     def add(self, subject: str, predicate: str, value: str) -> None:
         self.pairs[predicate].append((subject, value))
 
     def extend(self, other: "Triples") -> None:
+        """Add what was read from RDF."""
         for predicate, pairs in other.pairs.items():
             self.pairs[predicate] += pairs
         self.prefixes |= other.prefixes
         self.repairs += other.repairs
+        self.only_tables = False
 
     def of(self, predicates: Iterable[str]) -> Iterator[Pair]:
         for predicate in predicates:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kosgraph.exports import inert
 from kosgraph.ontology import facts
 from kosgraph.ontology.facts import Facts
-from kosgraph.ontology.rdf import DCT, OWL, SKOS
+from kosgraph.ontology.rdf import DCT, OWL, SKOS, TYPE
 
 # Each column with its property. The columns of texts end in a language: `label_en`.
 COLUMNS = {
@@ -23,6 +23,8 @@ COLUMNS = {
 }
 LINK_COLUMNS = ("broader", "related", "replaced_by")
 
+# All that a table can state, outright or as the inverse of a column.
+PREDICATES = {*COLUMNS.values(), TYPE, SKOS + "narrower"}
 _COLUMN_OF = {"pref": "label", "scopeNote": "scope_note"}
 
 

@@ -1,7 +1,7 @@
 """What a corpus holds, in figures."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,8 +52,9 @@ def summarise_corpus(graph: Graph, entry: Entry) -> CorpusSummary:
 
 def describe_corpus(graph: Graph, catalog: Catalog, name: str) -> CorpusDetails:
     corpus = snapshot(graph, catalog, name)
+    summary = summarise_corpus(graph, catalog.get("Corpus", name))
     return CorpusDetails(
-        **vars(summarise_corpus(graph, catalog.get("Corpus", name))),
+        **vars(replace(summary, documents=len(corpus.ids))),
         languages=corpus.language_counts,
         terms=len(corpus.terms.names),
         memberships=corpus.terms.counts.nnz,

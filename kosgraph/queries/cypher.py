@@ -1,6 +1,7 @@
 """Users' own Cypher."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,10 +10,11 @@ import neo4j
 from neo4j.exceptions import ClientError
 from neo4j.graph import Node, Path, Relationship
 
-from kosgraph.errors import InputError
+from kosgraph.errors import InputError, listed
 from kosgraph.graph.connection import Graph
 from kosgraph.records import Block, Record, Table, facts
 
+_QUOTED = re.compile(r"`([^`]+)` does not exist")
 _USERS_FAULT = ("Statement", "Schema", "Procedure")
 
 
@@ -23,12 +25,15 @@ class Rows(Record):
     columns: tuple[str, ...]
     rows: tuple[dict[str, Any], ...]
     changes: dict[str, int]
+    unknown_names: tuple[str, ...] = ()
 
     def blocks(self) -> Iterable[Block]:
         yield Table(self.columns, [list(row.values()) for row in self.rows])
         yield facts({name.replace("_", " "): count for name, count in self.changes.items()})
         if not self.rows and not self.changes:
             yield "No rows."
+        if self.unknown_names:
+            yield f"Nothing in the graph is named {listed(self.unknown_names)}. Check the spelling."
 
 
 def run_cypher(graph: Graph, query: str, parameters: Mapping[str, Any], *, write: bool) -> Rows:
@@ -37,18 +42,24 @@ def run_cypher(graph: Graph, query: str, parameters: Mapping[str, Any], *, write
             result = session.run(query, dict(parameters))
             columns = tuple(result.keys())
             rows = tuple(dict(zip(columns, map(_value, row), strict=True)) for row in result)
-            counters = vars(result.consume().counters)
+            summary = result.consume()
         except ClientError as error:
             raise _explained(error) from None
-        return Rows(columns, rows, {k: n for k, n in counters.items() if not k.startswith("_")})
+        changes = {k: n for k, n in vars(summary.counters).items() if not k.startswith("_")}
+        return Rows(columns, rows, changes, _unknown_names(summary))
 
     if not query.strip():
         raise InputError("The Cypher query is empty.")
     graph.probe()
     if not write:
-        return graph.in_session(run)
+        return graph.in_session(run, notices=True)
     with graph.writer_session() as session:
         return run(session)
+
+
+def _unknown_names(summary: neo4j.ResultSummary) -> tuple[str, ...]:
+    notices = (one.status_description for one in summary.gql_status_objects if one.is_notification)
+    return tuple(dict.fromkeys(name for text in notices for name in _QUOTED.findall(text)[:1]))
 
 
 def _explained(error: ClientError) -> Exception:

@@ -1,11 +1,13 @@
 """Which of a corpus's documents a question is about: by language, metadata or concept."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from operator import or_
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Mask, Sparse, sparse
+from kosgraph.arrays import Ints, Mask, Sparse, several, sparse
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.metadata import having
@@ -20,19 +22,19 @@ Where: TypeAlias = Mapping[str, Any]
 
 
 def document_mask(
-    graph: Graph, snapshot: Snapshot, lang: str | None = None, where: Where | None = None
+    graph: Graph,
+    snapshot: Snapshot,
+    lang: str | Sequence[str] | None = None,
+    where: Where | None = None,
 ) -> Mask | None:
-    """The documents in a language and with the given metadata. None stands for all."""
+    """The documents in any of the languages and with the given metadata. None stands for all."""
     if not lang and not where:
         return None
     mask = np.ones(len(snapshot.ids), bool)
     if lang:
-        if (language := language_of(lang)) not in snapshot.language_counts:
-            raise NotFoundError(
-                f"The corpus {snapshot.corpus} has no documents in {language!r}, "
-                f"only in {listed(list(snapshot.language_counts), 10)}."
-            )
-        mask &= snapshot.derive(("language", language), lambda: snapshot.languages == language)
+        mask &= _written_in(snapshot, [language_of(one) for one in several(lang)])
+    if not isinstance(where or {}, Mapping):
+        raise InputError("`where` maps fields to values, such as {'year': 1987}.")
     for field, wanted in (where or {}).items():
         mask &= having(graph, snapshot, field, wanted)
     return mask
@@ -68,6 +70,22 @@ def concept_matrix(snapshot: Snapshot, thesaurus: Thesaurus, by: By = "both") ->
         return held
 
     return snapshot.derive(("concepts", thesaurus.name, thesaurus.fingerprint, by), build)
+
+
+def _written_in(snapshot: Snapshot, languages: list[str]) -> Mask:
+    if not (present := sorted(snapshot.language_counts.keys() & languages)):
+        raise NotFoundError(
+            f"The corpus {snapshot.corpus} has no documents in {listed([*map(repr, languages)])}, "
+            f"only in {listed(list(snapshot.language_counts), 10)}."
+        )
+
+    def documents(language: str) -> Mask:
+        return snapshot.derive(
+            ("language", language), lambda: np.isin(snapshot.languages, language)
+        )
+
+    written: Mask = reduce(or_, map(documents, present))
+    return written
 
 
 def _concept_edges(snapshot: Snapshot, by: By) -> list[Membership]:

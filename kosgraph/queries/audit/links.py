@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ Score = Callable[[float, Floats, Floats, int], Floats]
 
 # Added to a set's size, so that two shared documents out of two do not count as certainty.
 _DOUBT = 3
+_LEAST_SHARED = 2  # one document proves nothing
 _PROPOSALS_JUDGED = 10
 _HIDDEN_SHARE = 0.1
 
@@ -78,8 +80,9 @@ def propose(usage: Usage, kind: str, k: int) -> tuple[Proposal, ...]:
         for other, score in zip(others.tolist(), scores.tolist(), strict=True):
             if kind == "broader" or (other, concept) not in best:
                 best[concept, other] = score
-    strongest = sorted(best, key=lambda pair: -best[pair])[:k]
-    return tuple(_proposal(usage, *pair, best[pair]) for pair in strongest)
+    strongest = sorted(best, key=lambda pair: -best[pair])
+    proposals = (_proposal(usage, *pair, best[pair]) for pair in strongest)
+    return tuple(islice((one for one in proposals if one.shared >= _LEAST_SHARED), k))
 
 
 def recover_hidden(usage: Usage, seed: int) -> Iterator[Recovery]:

@@ -17,9 +17,9 @@ from kosgraph.queries.search.results import ConceptCount
 
 @dataclass(frozen=True)
 class Filters:
-    """A hit is in `lang`, fits `where`, and is under each of the `concepts`."""
+    """A hit is in a `lang`, fits `where`, and is under each of the `concepts`."""
 
-    lang: str | None = None
+    lang: str | Sequence[str] | None = None
     where: Where | None = None
     concepts: Sequence[str] = ()
 

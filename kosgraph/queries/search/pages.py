@@ -36,7 +36,8 @@ def page(
         counts = counts_by_concept(
             snapshot, searcher.thesauri, is_hit, best, by_concept, scoring.language
         )
-    total, unmatched = int(np.count_nonzero(is_hit)), explainer.unmatched() if explainer else ()
+    total = int(np.count_nonzero(is_hit))
+    unmatched = explainer.unmatched() if explainer and scoring.ranker.sections else ()
     return Hits(
         tuple(hits),
         scoring.query.text,
@@ -95,11 +96,14 @@ def _tidy(text: str) -> str:
 
 
 def _advice(searcher: Searcher, unmatched: tuple[str, ...], total: int) -> str:
-    if not unmatched:
-        return ""
-    advice = f"Nothing matches {listed([repr(word) for word in unmatched])}."
-    if total:
-        return advice
-    from kosgraph.text.spelling import did_you_mean
+    advice, terms = "", searcher.snapshot.terms
+    if not total and searcher.allowed is not None:
+        left, every = np.count_nonzero(searcher.allowed), len(searcher.allowed)
+        advice += f"The filters leave {left:,} of the {every:,} documents."
+    if unmatched:
+        advice += f" Nothing matches {listed([repr(word) for word in unmatched])}."
+    if unmatched and not total and terms.row(unmatched[0]) is None:
+        from kosgraph.text.spelling import did_you_mean
 
-    return advice + did_you_mean(unmatched[0], searcher.snapshot.terms.names)
+        advice += did_you_mean(unmatched[0], terms.names)
+    return advice.strip()

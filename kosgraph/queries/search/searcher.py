@@ -65,7 +65,7 @@ class Searcher:
         self._uses_angles = has_spaces and by != "words"
         self.snapshot = snapshot(graph, catalog, corpus)
         self.thesauri = thesauri_of(graph, catalog, corpus)
-        self._allowed = filters.mask(graph, self.snapshot, self.thesauri)
+        self.allowed = filters.mask(graph, self.snapshot, self.thesauri)
         fitting = _SCORES_A_BATCH // (len(self.snapshot.ids) + 1) + 1
         self._dense_batch = min(fitting, _QUERIES_A_BATCH)
 
@@ -80,10 +80,10 @@ class Searcher:
     def score_like(self, id_: str) -> Scoring:
         """With a document as the query: its most telling words, its concepts and its vectors."""
         found = document(self.graph, self.snapshot.corpus, id_)
-        at = position(self.snapshot.ids, id_)
+        at = position(self.snapshot.ids, str(id_))
         if at is None:
             raise NotFoundError(f"The document {id_!r} is still being written. Try again.")
-        self._allowed = _without(self._allowed, at, len(self.snapshot.ids))
+        self.allowed = _without(self.allowed, at, len(self.snapshot.ids))
         language = str(self.snapshot.languages[at])
         ranker, angles = self._word_ranker(language), self._angle_rankers(language)
         query = ranker.query(full_text(found.title, found.text))
@@ -108,14 +108,14 @@ class Searcher:
         if angles := [] if plain else self._angle_rankers(language):
             placed, size = [space.queries(texts) for space in angles], self._dense_batch
             by_words = None if self._by == "angles" else ranker
-            shared = by_words, [space.scorer for space in angles], self._allowed, k
+            shared = by_words, [space.scorer for space in angles], self.allowed, k
             parts = (slice(start, start + size) for start in range(0, len(texts), size))
             work = ((texts[part], [queries[part] for queries in placed]) for part in parts)
             found = self.graph.workers.map(best_by_all, shared, work)
         else:
             # Many translated words reach most documents, each with a row of its own.
             some = batches(texts, self._dense_batch if ranker.bridges else _QUERIES_A_BATCH)
-            found = self.graph.workers.map(best_by_words, (ranker, self._allowed, k), some)
+            found = self.graph.workers.map(best_by_words, (ranker, self.allowed, k), some)
         return chain.from_iterable(found)
 
     def _fused(
@@ -128,13 +128,13 @@ class Searcher:
         matches = None if self._by == "angles" else ranker.match([query])
         by_words = None if matches is None else matches.scores(0)
         kinds = [space.is_model for space in angles]
-        fused = fuse(by_words, list(zip(kinds, by_space, strict=True)), self._allowed)
+        fused = fuse(by_words, list(zip(kinds, by_space, strict=True)), self.allowed)
         return Scoring(query, ranker.labels.language, ranker, matches, angles, *fused)
 
     def _word_ranker(self, language: str, plain: bool = False) -> WordRanker:
         translate = not plain and self._by != "angles"
         return WordRanker.of(
-            self.graph, self.snapshot, self.thesauri, language, self._allowed, translate=translate
+            self.graph, self.snapshot, self.thesauri, language, self.allowed, translate=translate
         )
 
     def _angle_rankers(self, language: str) -> list[AngleRanker]:

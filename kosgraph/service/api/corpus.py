@@ -19,7 +19,7 @@ from kosgraph.loaders.fields import Fields
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.staging import Staging
 from kosgraph.queries.corpus_summary import CorpusDetails, describe_corpus
-from kosgraph.service.api.corpus_change import CorpusChange
+from kosgraph.service.api.corpus_change import CorpusChange, CorpusDrop
 from kosgraph.service.api.handle import require_confirmation
 from kosgraph.service.api.indexing import all_thesauri
 from kosgraph.service.api.last_load import remember_load, repeated_load
@@ -30,6 +30,7 @@ from kosgraph.text.languages import language_tag
 
 _EXAMPLES = 5
 _FEW_DOCUMENTS = 100
+_NAME_THE_TEXT = "Name the text's field with --text."
 
 
 class Corpus(SetQuestions, SearchQuestions):
@@ -54,7 +55,7 @@ class Corpus(SetQuestions, SearchQuestions):
         """
         if not files:
             raise InputError("Name at least one file or folder to load.")
-        fields = Fields(tuple(several(text)), id, lang and language_tag(lang))
+        fields = Fields(tuple(several(text)), id, lang and language_tag(lang), _NAME_THE_TEXT)
         graph, indexes = self._graph, (several(vocab), several(space))
         request = digest(fingerprint(files), astuple(fields), encoding, indexes, sync)
         if repeated := repeated_load(graph, graph.probe(), self.name, request):
@@ -77,7 +78,7 @@ class Corpus(SetQuestions, SearchQuestions):
         found = as_documents(documents, Fields(lang=lang and language_tag(lang)))
         return self._write(found, several(vocab), several(space), sync, confirm)
 
-    def remove(self, ids: str | Iterable[str]) -> CorpusChange:
+    def remove(self, ids: str | Iterable[str | int]) -> CorpusChange:
         """Remove documents by id. If one is unknown, none is removed."""
         wanted = sorted(set(map(str, several(ids))))
         with self._graph.lock("Corpus", self.name) as catalog:
@@ -125,7 +126,7 @@ class Corpus(SetQuestions, SearchQuestions):
         self._graph.probe().get("Corpus", self.name)
         return CorpusChange(self.name, export_corpus(self._graph, self.name, file))
 
-    def drop(self, *, confirm: bool = False) -> CorpusChange:
+    def drop(self, *, confirm: bool = False) -> CorpusDrop:
         with self._graph.lock("Corpus", self.name) as catalog:
             if ("Corpus", self.name) not in catalog.entries:
                 catalog.get("Corpus", self.name)
@@ -133,7 +134,7 @@ class Corpus(SetQuestions, SearchQuestions):
             loss = f"This deletes the corpus {self.name} and its {count:,} documents."
             require_confirmation(confirm, loss)
             drop_corpus(self._graph, self.name)
-        return CorpusChange(self.name, 0, removed=count)
+        return CorpusDrop(self.name, count)
 
     @in_bulk()
     def _write(
@@ -150,9 +151,8 @@ class Corpus(SetQuestions, SearchQuestions):
         _require(graph.probe(), vocabularies, spaces)
         with Staging(found) as staging, graph.lock("Corpus", name) as catalog:
             if staging.empty and not staging:
-                raise InputError(
-                    "No document in the input has any text. Name its field with --text."
-                )
+                remedy = _NAME_THE_TEXT if request else Fields.remedy
+                raise InputError(f"No document has any text. {remedy}")
             thesauri = all_thesauri(graph, catalog, name, vocabularies)
             surplus = self._surplus(staging, confirm) if sync else []
             # A back end's small additions neither count as a load nor complete one.
@@ -180,7 +180,10 @@ class Corpus(SetQuestions, SearchQuestions):
                 removed=removed,
                 reindexed=renewal.documents if renewal else 0,
                 languages=dict(tally.languages.most_common()),
+                guessed_languages=staging.guessed,
                 without_text=staging.empty,
+                only_titles=staging.only_titles,
+                metadata=tuple(sorted(staging.meta_names)),
                 repeated_ids=len(staging.repeated),
                 repeated_examples=_examples(Counter(staging.repeated)),
                 unknown_subjects=tally.unknown_subjects.total(),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from kosgraph.errors import listed
+from kosgraph.errors import counted, listed
 from kosgraph.records import Block, Record, facts
 
 
@@ -19,14 +19,17 @@ class CorpusChange(Record):
     removed: int = 0
     reindexed: int = 0
     languages: dict[str, int] = field(default_factory=dict)
+    guessed_languages: int = 0
     without_text: int = 0
+    only_titles: int = 0
+    metadata: tuple[str, ...] = ()
     repeated_ids: int = 0
     repeated_examples: tuple[str, ...] = ()
     unknown_subjects: int = 0
     unknown_examples: tuple[str, ...] = ()
 
     def blocks(self) -> Iterable[Block]:
-        yield f"The corpus {self.corpus} has {self.documents:,} documents."
+        yield f"The corpus {self.corpus} has {counted(self.documents, 'document')}."
         shown = {
             "added": self.added,
             "replaced": self.replaced,
@@ -34,7 +37,11 @@ class CorpusChange(Record):
             "removed": self.removed,
             "indexed anew": self.reindexed,
             "languages": self.languages,
+            "language guessed": self.guessed_languages
+            and f"{self.guessed_languages:,}, too short to be sure. Name it if you know it.",
             "skipped, no text": self.without_text,
+            "a title but no text": self.only_titles,
+            "metadata, not searched": listed(self.metadata, 10),
             "repeated ids": self.repeated_ids
             and f"{self.repeated_ids:,}, the last of each kept: {listed(self.repeated_examples)}",
             "unknown subjects": self.unknown_subjects
@@ -42,3 +49,12 @@ class CorpusChange(Record):
             f"{listed(self.unknown_examples)}",
         }
         yield facts({name: value for name, value in shown.items() if value})
+
+
+@dataclass(frozen=True)
+class CorpusDrop(Record):
+    corpus: str
+    removed: int
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"Dropped the corpus {self.corpus} with its {counted(self.removed, 'document')}."

@@ -1,5 +1,6 @@
 """The database server itself: start, stop, back up and restore it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,7 +11,7 @@ from kosgraph.graph.address import configured_address
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.home import home_folder
 from kosgraph.graph.server import PrivateServer
-from kosgraph.records import Record
+from kosgraph.records import Block, Record
 from kosgraph.service.api.handle import require_confirmation
 
 _NODES = "MATCH (n) RETURN count(n)"
@@ -40,6 +41,14 @@ class Credentials(Record):
 class Backup(Record):
     file: str
     bytes: int
+
+
+@dataclass(frozen=True)
+class Restored(Record):
+    file: str
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"Restored the graph from {self.file}."
 
 
 class Database:
@@ -85,7 +94,7 @@ class Database:
         backup.back_up(self._private("back up"), Path(file))
         return Backup(str(file), Path(file).stat().st_size)
 
-    def restore(self, file: str | PathLike[str], *, confirm: bool = False) -> Status:
+    def restore(self, file: str | PathLike[str], *, confirm: bool = False) -> Restored:
         """Replace the whole graph with a backup's."""
         server = self._private("restore")
         if not Path(file).is_file():
@@ -93,7 +102,7 @@ class Database:
         if not confirm and server.store.exists() and (loss := self._contents()):
             require_confirmation(confirm, f"This replaces the whole graph: {loss}.")
         backup.restore(server, Path(file))
-        return self.status()
+        return Restored(str(file))
 
     def _contents(self) -> str:
         graph = Graph(self._home)

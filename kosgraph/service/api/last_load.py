@@ -1,6 +1,7 @@
 """Recognise a load that repeats the last one to the byte, without reading its documents."""
 
 from dataclasses import replace
+from typing import Any
 
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.catalog import Catalog
@@ -30,9 +31,11 @@ def repeated_load(graph: Graph, catalog: Catalog, corpus: str, request: str) -> 
     if not catalog.find("Corpus", corpus):
         return None
     found = graph.cache.load(_key(corpus), CorpusChange, _version(catalog, corpus, request))
-    return found and replace(
-        found, repeated_examples=tuple(found.repeated_examples), unknown_examples=()
-    )
+    if found is None:
+        return None
+    # JSON has made lists of its tuples.
+    tuples: dict[str, Any] = {k: tuple(v) for k, v in vars(found).items() if isinstance(v, list)}
+    return replace(found, **tuples)
 
 
 def _key(corpus: str) -> Key:

@@ -31,7 +31,7 @@ class SearchQuestions(Handle):
         k: int = 10,
         by: By | None = None,
         offset: int = 0,
-        doc_lang: str | None = None,
+        doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
         by_concept: int = 0,
@@ -45,7 +45,7 @@ class SearchQuestions(Handle):
         from kosgraph.queries.search.pages import page
 
         _check_page(k, offset, by_concept)
-        if not words(text):
+        if not isinstance(text, str) or not words(text):
             raise InputError("The query has no words. Give some text to search for.")
         searcher = self._searcher(by, doc_lang, where, concept)
         scoring = searcher.score(text, searcher.language(text, lang))
@@ -58,7 +58,7 @@ class SearchQuestions(Handle):
         k: int = 10,
         by: By | None = None,
         offset: int = 0,
-        doc_lang: str | None = None,
+        doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
         by_concept: int = 0,
@@ -79,7 +79,7 @@ class SearchQuestions(Handle):
         k: int = 10,
         by: By | None = None,
         evidence: bool = False,
-        doc_lang: str | None = None,
+        doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
         encoding: str | None = None,
@@ -134,7 +134,7 @@ class SearchQuestions(Handle):
     def _searcher(
         self,
         by: By | None,
-        doc_lang: str | None = None,
+        doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
     ) -> Searcher:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from kosgraph.errors import listed
+from kosgraph.errors import counted, listed
 from kosgraph.graph.catalog import Entry
 from kosgraph.graph.connection import Graph
 from kosgraph.loaders.vocabulary import (
@@ -15,7 +15,7 @@ from kosgraph.loaders.vocabulary import (
 )
 from kosgraph.loaders.vocabulary_links import draw_matches, follow_replacements
 from kosgraph.loaders.vocabulary_removal import drop_vocabulary
-from kosgraph.ontology import facts, rdf
+from kosgraph.ontology import facts, rdf, table
 from kosgraph.ontology.facts import Fact, Facts
 from kosgraph.ontology.stored_facts import stored_facts, stored_source
 from kosgraph.records import Block, Record, Table
@@ -28,7 +28,8 @@ from kosgraph.service.api.indexing import follow_vocabulary
 class VocabularyChange(Record):
     """`concepts` counts the live ones afterwards, and `added` and `retired` count live ones too.
 
-    `overwritten` lists the edits made in Cypher that the load undoes.
+    `overwritten` lists the edits made in Cypher that the load undoes, and `dropped` the properties
+    that it loses because a table has no column for them.
     """
 
     vocabulary: str
@@ -43,12 +44,13 @@ class VocabularyChange(Record):
     dry_run: bool = False
     subjects_moved: int = 0
     overwritten: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
     repairs: dict[str, int] = field(default_factory=dict)
     imports: tuple[str, ...] = ()
 
     def blocks(self) -> Iterable[Block]:
         has = "would have" if self.dry_run else "has"
-        state = f"The vocabulary {self.vocabulary} {has} {self.concepts:,} concepts."
+        state = f"The vocabulary {self.vocabulary} {has} {counted(self.concepts, 'concept')}."
         yield f"No changes. {state}" if self.unchanged else state
         figures = {
             "languages": self.languages,
@@ -58,6 +60,7 @@ class VocabularyChange(Record):
             "kept as deprecated": self.deprecated,
             "triples": self.triples,
             "subjects moved": self.subjects_moved,
+            "dropped, no column": listed(self.dropped, 10),
             **self.repairs,
         }
         yield shown({name: value for name, value in figures.items() if value})
@@ -79,6 +82,8 @@ def load_version(
             change = replace(change, unchanged=same_source)
         elif entry:
             change = replace(change, overwritten=_overwritten(graph, entry, old, new))
+        if entry and not change.unchanged and version.only_tables:
+            change = replace(change, dropped=_beyond_a_table(graph, entry))
         if dry_run:
             return change
         if not entry:
@@ -127,6 +132,11 @@ def _overwritten(graph: Graph, entry: Entry, old: Facts, new: Facts) -> tuple[st
     return tuple(f"{how} {_described(fact)}" for fact, how in sorted(edits))
 
 
+def _beyond_a_table(graph: Graph, entry: Entry) -> tuple[str, ...]:
+    predicates = stored_source(graph, entry).triples.pairs.keys() - table.PREDICATES
+    return tuple(sorted(set(map(rdf.local_name, predicates))))
+
+
 def _described(fact: Fact) -> str:
     uri, kind, value, lang = fact
     if kind in facts.NODES:
@@ -140,6 +150,8 @@ def _loss(change: VocabularyChange) -> str:
     before = change.concepts - change.added + change.retired
     if 2 * change.retired > before:
         losses.append(f"retires {change.retired:,} of the {before:,} concepts")
+    if change.dropped:
+        losses.append(f"drops every statement of {listed(change.dropped, 10)}")
     if edits := change.overwritten:
         losses.append(f"overwrites edits made in Cypher: {listed(edits)}")
     return f"Loading this into {change.vocabulary} {' and '.join(losses)}." if losses else ""

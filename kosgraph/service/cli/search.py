@@ -27,7 +27,9 @@ _by = click.option(
 @k_option
 @_by
 @click.option("--offset", type=click.IntRange(min=0), default=0, help="Skip this many hits.")
-@click.option("--doc-lang", metavar="LANG", help="Only documents in this language.")
+@click.option(
+    "--doc-lang", multiple=True, metavar="LANG", help="Only documents in these languages."
+)
 @where_option
 @click.option(
     "--concept", multiple=True, metavar="CONCEPT", help="Only documents under this concept."

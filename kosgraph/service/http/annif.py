@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from kosgraph.errors import InputError, listed
+from kosgraph.progress import log
 from kosgraph.service.api.connection import Connection
 from kosgraph.service.http.annif_projects import (
     ProjectInfo,
@@ -154,7 +155,10 @@ def annif_learn(kg: Kg, project_id: str, documents: Batch[IndexedDocument]) -> N
     if not project.corpus:
         raise HTTPException(403, "This project has no corpus to learn in. Use VOCAB:CORPUS-LANG.")
     given = [document.model_dump() for document in documents]
-    kg.corpus(project.corpus).add(given, lang=project.language, vocab=project.vocabulary.name)
+    vocab = project.vocabulary.name
+    change = kg.corpus(project.corpus).add(given, lang=project.language, vocab=vocab)
+    if change.unknown_subjects:  # Annif's answer has no room for it
+        log.warning(f"{vocab} lacks the subjects {listed(change.unknown_examples)}")
 
 
 @router.answer("POST", "/detect-language")

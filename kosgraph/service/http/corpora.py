@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from kosgraph.errors import InputError
 from kosgraph.graph.documents import Document
 from kosgraph.queries.corpus_summary import CorpusDetails, CorpusSummary
 from kosgraph.queries.search.evaluation import SearchEvaluation
@@ -64,13 +65,13 @@ class Addition(Question):
 
 
 class Removal(Question):
-    ids: Batch[Phrase]
+    ids: Batch[Phrase | int]
 
 
 class Narrowing(Question):
     k: K = 10
     by: By = None
-    doc_lang: Language | None = Field(None, description="Only documents in this language.")
+    doc_lang: Several[Language] = Field([], description="Only documents in these languages.")
     where: Where = Field([])
     concept: Several[Phrase] = Field([], description="Only documents under each of these.")
 
@@ -159,7 +160,10 @@ def put_document(
     kg: Kg, corpus: str, id: Annotated[str, Path(pattern=r"\S")], given: Content
 ) -> CorpusChange:
     """Add or replace one document. Needs the token."""
-    return kg.corpus(corpus).add([given.model_dump() | {"id": id}])
+    fields = {"id": id} | given.model_dump()
+    if str(fields["id"]) != id:
+        raise InputError("The body has another id than the path. Leave it out.")
+    return kg.corpus(corpus).add([fields])
 
 
 @router.answer("DELETE", "/{corpus}/documents/{id:path}", WRITE)

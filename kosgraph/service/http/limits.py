@@ -2,9 +2,10 @@
 
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
 from kosgraph.errors import InputError
+from kosgraph.graph.metadata import as_texts
 from kosgraph.service.api.corpus import Corpus
 
 MAX_BODY_BYTES = 10 * 2**20
@@ -32,7 +33,12 @@ Offset = Annotated[int, Field(ge=0, le=MAX_OFFSET)]
 Seed = Annotated[int, Field(ge=0, le=2**31)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Number = Annotated[float, Field(ge=-1e100, le=1e100)]
-Several = Annotated[list[T], Field(max_length=MAX_LIST)]
+# As in Python, one text will do for a list of one.
+Several = Annotated[
+    list[T],
+    Field(max_length=MAX_LIST),
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
+]
 Batch = Annotated[list[T], Field(min_length=1, max_length=MAX_BATCH)]
 # A mapping's length is checked last, so a huge bad one would otherwise list every fault.
 ById = Annotated[dict[Phrase, T], Field(min_length=1, max_length=MAX_BATCH, fail_fast=True)]
@@ -43,9 +49,18 @@ def _by_field(conditions: list[str]) -> dict[str, list[str]]:
     return {field: [value for name, value in pairs if name == field] for field, _ in pairs}
 
 
+def _as_conditions(given: object) -> object:
+    """A body may also have Python's form: fields with their values."""
+    if not isinstance(given, dict):
+        return given
+    texts = ((field, as_texts(values)) for field, values in given.items())
+    return [f"{field}={text}" for field, some in texts for text in some or [""]]
+
+
 Where = Annotated[
     list[Annotated[Phrase, Field(pattern="^[^=]+=")]],
     Field(max_length=MAX_LIST, description="Metadata as FIELD=VALUE. A field may be repeated."),
+    BeforeValidator(_as_conditions),
     PlainSerializer(_by_field),
 ]
 

@@ -74,6 +74,8 @@ HANDLERS: dict[Any, Any] = dict.fromkeys(
 
 
 def _fault(error: Mapping[str, Any]) -> str:
+    if isinstance(error.get("input"), bytes):
+        return "body: send JSON with the header `Content-Type: application/json`"
     # A step such as `list[str]` names the branch of a union that was tried.
     part, *path = (step for step in error["loc"] if "[" not in str(step))
     place = part if error["type"] == "json_invalid" or not path else ".".join(map(str, path))
