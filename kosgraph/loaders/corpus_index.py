@@ -108,12 +108,20 @@ def link_vocabularies(
 
 
 def renew_edges(
-    graph: Graph, corpus: str, thesauri: Sequence[Thesaurus], *, terms: bool
+    graph: Graph,
+    corpus: str,
+    thesauri: Sequence[Thesaurus],
+    *,
+    terms: bool,
+    only: list[str] | None = None,
 ) -> Renewal:
-    """Renew these vocabularies' mentions, link waiting subjects, and renew terms if asked."""
+    """Renew these vocabularies' mentions, link waiting subjects, and renew terms if asked.
+
+    `only` has the ids to look at, if the other documents are known to stay as they are.
+    """
     renewal, names = Renewal(), [one.name for one in thesauri]
     link_vocabularies(graph, corpus, thesauri, up_to_date=False)
-    ids = document_ids(graph, corpus)
+    ids = document_ids(graph, corpus) if only is None else only
 
     def stored() -> Iterator[_Stored]:
         for some in batches(ids, _DOCUMENTS_A_READ):

@@ -116,13 +116,14 @@ class Frame:
 
 
 def near_concepts(
-    vectors: Floats, frames: Sequence[tuple[Thesaurus, Exemplars]]
-) -> list[list[tuple[str, str, float]]]:
-    """For each vector, (vocabulary, URI, degrees) of its closest concepts in each vocabulary."""
+    frames: Sequence[tuple[Thesaurus, Exemplars]], documents: tuple[list[str], Floats]
+) -> dict[str, list[tuple[str, str, float]]]:
+    """By id, (vocabulary, URI, degrees) of each document's closest concepts in each vocabulary."""
+    ids, vectors = documents
     near: list[list[tuple[str, str, float]]] = [[] for _ in vectors]
     for thesaurus, placed in frames:
         closest = nearest(vectors, placed.vectors, NEAR_CONCEPTS)
         for own, (rows, angles) in zip(near, closest, strict=True):
             pairs = zip(placed.concepts[rows].tolist(), angles.tolist(), strict=True)
             own += [(thesaurus.name, thesaurus.uris[at], round(a, DECIMALS)) for at, a in pairs]
-    return near
+    return dict(zip(ids, near, strict=True))

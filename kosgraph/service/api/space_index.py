@@ -102,7 +102,7 @@ def _link_near(
     ids: Sequence[str],
 ) -> None:
     with task(f"Indexing {corpus} by {space.name}", len(ids)) as advance:
-        for some, vectors in vectors_of_documents(space, corpus, ids):
-            near = dict(zip(some, near_concepts(vectors, frames), strict=True))
+        placed = vectors_of_documents(space, corpus, ids)
+        for near in graph.workers.map(near_concepts, frames, placed):
             space_edges.write_near(graph, corpus, space.name, near)
-            advance(len(some))
+            advance(len(near))

@@ -192,7 +192,7 @@ class Vocabulary(Handle):
             with graph.lock("Vocabulary", self.name) as catalog:
                 held = thesaurus(graph, catalog, self.name)
                 mark_labels(graph, held, labels, lang=lang, concept=concept, excluded=not undo)
-                follow_vocabulary(graph, self.name)
+                follow_vocabulary(graph, self.name, held)
         return Results(exclusions(thesaurus(graph, graph.probe(), self.name)))
 
     def drop(self, *, confirm: bool = False) -> VocabularyDropped:

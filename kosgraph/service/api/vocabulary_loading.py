@@ -17,6 +17,7 @@ from kosgraph.loaders.vocabulary_links import draw_matches, follow_replacements
 from kosgraph.loaders.vocabulary_removal import drop_vocabulary
 from kosgraph.ontology import facts, rdf, table
 from kosgraph.ontology.facts import Fact, Facts
+from kosgraph.ontology.stored import thesaurus
 from kosgraph.ontology.stored_facts import stored_facts, stored_source
 from kosgraph.records import Block, Record, Table
 from kosgraph.records import facts as shown
@@ -86,6 +87,8 @@ def load_version(
             change = replace(change, dropped=_beyond_a_table(graph, entry))
         if dry_run:
             return change
+        in_use = entry and catalog.corpora_indexed_by("Vocabulary", name)
+        before = thesaurus(graph, catalog, name) if in_use else None
         if not entry:
             if ("Vocabulary", name) in catalog.entries:
                 drop_vocabulary(graph, name)  # what a load or a drop left when it was cut off
@@ -97,7 +100,7 @@ def load_version(
         del old, new
         version.facts.clear()  # room for renewing the corpora
         draw_matches(graph, name)
-        follow_vocabulary(graph, name)
+        follow_vocabulary(graph, name, before)
         return replace(change, subjects_moved=follow_replacements(graph, name))
 
 

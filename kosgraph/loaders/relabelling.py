@@ -1,0 +1,48 @@
+"""Which documents a new version of a vocabulary may read differently."""
+
+from collections import Counter
+
+from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import DOCUMENTS
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.text.labels import unqualified
+from kosgraph.text.stems import stems
+from kosgraph.text.words import UNSPACED, words
+
+_TERMS = "MATCH (t:Term {corpus: $corpus}) WHERE t.text IS NOT NULL AND t.lang IS NOT NULL"
+_LANGUAGES = f"{_TERMS} RETURN collect(DISTINCT t.lang)"
+_WITH_STEMS = f"{_TERMS} AND t.lang = $lang AND $stems[t.stem]"
+_SIZES = _WITH_STEMS + " RETURN collect([t.stem, COUNT { (t)-[:OCCURS_IN]->() }])"
+_HOLDERS = f"{_WITH_STEMS} MATCH (t)-[:OCCURS_IN]->(d) RETURN collect(DISTINCT d.id)"
+_WAITING = f"{DOCUMENTS} AND d.unlinked_subjects IS NOT NULL RETURN collect(d.id)"
+
+
+def affected_documents(
+    graph: Graph, corpus: str, before: Thesaurus, after: Thesaurus
+) -> list[str] | None:
+    """Those with waiting subjects, or with the rarest stem of a label that came or went.
+
+    None stands for all: a label without spaces is found by its characters, and not by terms.
+    """
+    found = set(graph.read(_WAITING, corpus=corpus)[0][0])
+    for lang in graph.read(_LANGUAGES, corpus=corpus)[0][0]:
+        changed = {label for _, label in _labels(before, lang) ^ _labels(after, lang)}
+        if any(map(UNSPACED.search, changed)):
+            return None
+        # A qualifier may be left out in a text, and decides whether its namesakes' may.
+        needs = [stems(words(unqualified(label)) or words(label), lang) for label in changed]
+        if needs := list(filter(None, needs)):
+            found.update(_with_a_rarest_stem(graph, corpus, lang, needs))
+    return sorted(found)
+
+
+def _labels(thesaurus: Thesaurus, lang: str) -> set[tuple[str, str]]:
+    return {(thesaurus.uris[concept], label) for concept, label in thesaurus.labels_in(lang)}
+
+
+def _with_a_rarest_stem(graph: Graph, corpus: str, lang: str, needs: list[list[str]]) -> list[str]:
+    every, sizes = {stem: True for some in needs for stem in some}, Counter[str]()
+    for stem, size in graph.read(_SIZES, corpus=corpus, lang=lang, stems=every)[0][0]:
+        sizes[stem] += size
+    rarest = {min(some, key=sizes.__getitem__): True for some in needs}
+    return list(graph.read(_HOLDERS, corpus=corpus, lang=lang, stems=rarest)[0][0])
