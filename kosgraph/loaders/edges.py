@@ -102,16 +102,17 @@ class Edges:
 
     def write(self, tx: Transaction, corpus: str, documents: Nodes) -> None:
         """`documents` has the node id at each position."""
-        for language, rows in self._terms.items():
-            stems = [self._stems[language][word] for word in rows.names]
-            values = {"words": rows.names, "stems": stems, "spellings": self._spellings}
-            terms = tx.run(_MERGE_TERMS, corpus=corpus, lang=language, **values)[0][0]
-            rows.write(tx, _TERM, documents, terms)
         for statement, rows in self._concepts.items():
             concepts = tx.run(_FIND_CONCEPTS, concepts=rows.names)[0][0] if rows.names else []
             if len(concepts) < len(rows.names):
                 raise DatabaseError("A vocabulary changed during the load. Run the command again.")
             rows.write(tx, statement, documents, concepts)
+        # Last, because a term that the transaction before has created waits for its commit.
+        for language, rows in self._terms.items():
+            stems = [self._stems[language][word] for word in rows.names]
+            values = {"words": rows.names, "stems": stems, "spellings": self._spellings}
+            terms = tx.run(_MERGE_TERMS, corpus=corpus, lang=language, **values)[0][0]
+            rows.write(tx, _TERM, documents, terms)
 
 
 def clear_terms(tx: Transaction, documents: Sequence[int]) -> list[int]:
