@@ -93,6 +93,8 @@ def vocabulary_table(path):
         (read_judgements, "q1 0 d1 1\nq1 0 d1 2\n", "line 2: q1 has a second grade"),
         (read_values, "term,value\ngold,1,5\n", "line 2: expected 2"),
         (read_values, "gold\t1.500\ntin\t700\n", "line 1: cannot be sure"),
+        (read_values, "term,2024\ngold,1\n", "line 1: is this a header"),
+        (vocabulary_table, "uri,term,german\nurn:a,Tea,Tee\n", "needs the columns"),
         (read_values, "gold,1e999\n", "line 1: 1e999 is too large"),
         (
             vocabulary_table,
@@ -124,8 +126,9 @@ def test_a_vocabulary_as_people_type_it(save, parents):
     ]
 
 
-def test_a_first_row_without_a_label_is_no_title(save):
-    assert read_vocabulary([save("v.tsv", "<urn:a>\n<urn:b>\tTea\n")]).deprecated == {"urn:a"}
+def test_a_title_is_told_from_a_first_row_without_a_label(save):
+    found = read_vocabulary([save("v.tsv", "Source:NLF\t2024\n<urn:a>\n<urn:b>\tTea\n")])
+    assert (found.concepts, found.deprecated) == ({"urn:a", "urn:b"}, {"urn:a"})
 
 
 def test_a_table_asks_before_it_drops_what_it_has_no_column_for(kg, name, save, tmp_path):

@@ -33,11 +33,10 @@ def read_values(path: FilePath, encoding: str | None = None) -> dict[str, float]
     sheet.keep_columns(_NAME_COLUMNS, _VALUE_COLUMNS)
     values: dict[str, float] = {}
     for line, (name,), (value,) in sheet.parsed(sheet.body(width=2), names=1):
-        if (
-            name.casefold() in _TOTALS
-            and len(values) > 1
-            and math.isclose(value, sum(values.values()))
-        ):
+        if line == sheet.rows[0][0] and column_name(name) in _NAME_COLUMNS:
+            raise InputError(f"{path}, line {line}: is this a header? Start with {name},value.")
+        may_be_a_total = name.casefold() in _TOTALS and len(values) > 1
+        if may_be_a_total and math.isclose(value, sum(values.values())):
             raise InputError(f"{path}, line {line}: this is the sum of the rows above. Remove it.")
         if values.setdefault(name, value) != value:
             raise InputError(f"{path}, line {line}: {name!r} has a second value. Keep one.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import FilePath, lines
@@ -11,11 +12,12 @@ from kosgraph.ontology import rdf
 from kosgraph.ontology.rdf import OWL, SKOS, Repair, Triples, usable_iri, usable_tag
 from kosgraph.ontology.table import COLUMNS, LINK_COLUMNS, restored
 from kosgraph.text.languages import primary
+from kosgraph.text.words import column_name
 
 _COLUMN = re.compile(rf"({'|'.join(COLUMNS)})(?:[_@(\[]+(.+?)[)\]]?)?")
 _OTHER_NAMES = {"preflabel": "label", "altlabel": "alt", "hiddenlabel": "hidden"}
 _URI = re.compile(r"<[^<>]+>|[A-Za-z][\w+.-]*:\S.*")
-_LONE_URI = re.compile(r"<[^<>]+>\s*")
+_BRACKETED = re.compile(r'[\s"]*<[^<>]+:[^<>]+>')
 # A comma or a semicolon may be part of a URI, unless a space or another URI follows it.
 _BETWEEN_URIS = re.compile(r"[,;]?(?:[\s|]+|$)|[,;](?=<|https?://|urn:)")
 # As people write them, and as spreadsheets do in the commonest languages.
@@ -121,23 +123,30 @@ def _is_header(names: list[str]) -> bool:
 
 
 def _without_header(path: FilePath, encoding: str | None) -> Table:
-    unlabelled = _LINES_BEFORE_THE_ROWS
-    for skipped, line in zip(range(_LINES_BEFORE_THE_ROWS), lines(path, encoding), strict=False):
-        rows = [(split(line, separator), separator) for separator in SEPARATORS]
-        fitting = [
-            (len(cells[0]), separator)
-            for cells, separator in rows
-            if len(cells) > 1 and _URI.fullmatch(cells[0].strip()) and ": " not in cells[0]
-        ]
-        if _LONE_URI.fullmatch(line):  # a concept without a label
-            unlabelled = min(unlabelled, skipped)
-        elif fitting:
-            separator = "\t" if "\t" in line else min(fitting)[1]
-            # Tabs are no part of a label, so further columns can be skipped; a comma may be.
-            others = [f"column_{place}" for place in range(4, line.count("\t") + 2)]
-            columns = ["uri", "label", "notation", *others]
-            return Table(path, encoding, separator, columns, min(skipped, unlabelled))
-    raise InputError(
-        f"{path} needs the columns uri and label_en (or another language), or else rows of a "
-        f"URI, a tab and a label. It starts with: {listed(first_cells(path, encoding))}."
-    )
+    """Annif's rows. Where they have brackets, a title such as `Source:NLF` is none of them."""
+    top = list(islice(lines(path, encoding), _LINES_BEFORE_THE_ROWS))
+    first = next((at for at, line in enumerate(top) if _BRACKETED.match(line)), None)
+    separators = list(map(_separator_after_a_uri, top))
+    if first is None:
+        first = next((at for at, separator in enumerate(separators) if separator), len(top))
+    separator = next(filter(None, separators[first:]), None)
+    above = [list(map(column_name, split(line, separator or ","))) for line in top[:first]]
+    # Under a header that we cannot read, a third column need not be the notation.
+    if not separator or any("uri" in names and len(names) > 2 for names in above):
+        raise InputError(
+            f"{path} needs the columns uri and label_en (or another language), or else rows of a "
+            f"URI, a tab and a label. It starts with: {listed(first_cells(path, encoding))}."
+        )
+    # Tabs are no part of a label, so further columns can be skipped; a comma may be.
+    others = [f"column_{place}" for place in range(4, max(line.count("\t") for line in top) + 2)]
+    return Table(path, encoding, separator, ["uri", "label", "notation", *others], first)
+
+
+def _separator_after_a_uri(line: str) -> str | None:
+    rows = [(split(line, separator), separator) for separator in SEPARATORS]
+    fitting = [
+        (len(cells[0]), separator)
+        for cells, separator in rows
+        if len(cells) > 1 and _URI.fullmatch(cells[0].strip()) and ": " not in cells[0]
+    ]
+    return ("\t" if "\t" in line else min(fitting)[1]) if fitting else None
