@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
@@ -32,7 +31,7 @@ if TYPE_CHECKING:
 By: TypeAlias = Literal["words", "angles"]
 
 _WORDS_OF_A_DOCUMENT = 40
-_QUERIES_A_BATCH = 250
+_QUERIES_A_BATCH = 500
 _SCORES_A_BATCH = 1 << 23
 
 
@@ -97,13 +96,15 @@ class Searcher:
         ranked: dict[int, bm25.Ranked] = {}
         with task("Searching", len(texts)) as advance:
             for language, places in by_language(languages).items():
-                found = self._rank([texts[at] for at in places], language, k, plain)
-                for at, one in zip(places, found, strict=True):
-                    ranked[at] = one
-                    advance(1)
+                waiting = iter(places)
+                for some in self._rank([texts[at] for at in places], language, k, plain):
+                    ranked.update({next(waiting): one for one in some})
+                    advance(len(some))
         return [ranked[at] for at in range(len(texts))]
 
-    def _rank(self, texts: list[str], language: str, k: int, plain: bool) -> Iterator[bm25.Ranked]:
+    def _rank(
+        self, texts: list[str], language: str, k: int, plain: bool
+    ) -> Iterator[list[bm25.Ranked]]:
         ranker = self._word_ranker(language, plain)
         if angles := [] if plain else self._angle_rankers(language):
             placed, size = [space.queries(texts) for space in angles], self._dense_batch
@@ -111,12 +112,10 @@ class Searcher:
             shared = by_words, [space.scorer for space in angles], self.allowed, k
             parts = (slice(start, start + size) for start in range(0, len(texts), size))
             work = ((texts[part], [queries[part] for queries in placed]) for part in parts)
-            found = self.graph.workers.map(best_by_all, shared, work)
-        else:
-            # Many translated words reach most documents, each with a row of its own.
-            some = batches(texts, self._dense_batch if ranker.bridges else _QUERIES_A_BATCH)
-            found = self.graph.workers.map(best_by_words, (ranker, self.allowed, k), some)
-        return chain.from_iterable(found)
+            return self.graph.workers.map(best_by_all, shared, work)
+        # Many translated words reach most documents, each with a row of its own.
+        some = batches(texts, self._dense_batch if ranker.bridges else _QUERIES_A_BATCH)
+        return self.graph.workers.map(best_by_words, (ranker, self.allowed, k), some)
 
     def _fused(
         self,
