@@ -33,7 +33,11 @@ def ndcg(kg, data):
         print(f"{questions} on {corpus.name}, by {by or 'all'}: {whole:.4f} ({held_out:.4f})")
         return whole
 
-    return measure
+    yield measure
+    # A space serves every corpus, so other tests would meet these.
+    for space in kg.spaces():
+        if space.name.startswith("quality-"):
+            kg.space(space.name).drop(confirm=True)
 
 
 @pytest.mark.parametrize(

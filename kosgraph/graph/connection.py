@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from kosgraph.graph.address import Address
 from kosgraph.graph.cache import Cache
 from kosgraph.graph.catalog import Catalog, Kind
 from kosgraph.graph.server import PrivateServer
+from kosgraph.graph.sessions import ending
 from kosgraph.graph.transaction import Transaction
 from kosgraph.progress import log
 from kosgraph.workers import Workers
@@ -73,8 +74,7 @@ class Graph:
         """Several reads in one transaction, within which Neo4j's node ids hold."""
 
         def run(session: neo4j.Session) -> T:
-            with session.begin_transaction() as inner:
-                return work(Transaction(inner))
+            return work(Transaction(session.begin_transaction()))
 
         return self.in_session(run)
 
@@ -105,15 +105,10 @@ class Graph:
         The lock is a transaction that is never committed, so it dies with its process.
         """
         self.probe()  # a dead connection shows here, where trying again is safe
-        with self._explained():
-            session = self._session(writer=True)
-            try:
-                while not _try_lock(session.begin_transaction(), kind, name):
-                    log.info(f"Waiting for another writer of the {kind.lower()} {name}")
-                yield self.probe()
-            finally:
-                with suppress(exceptions.DriverError, exceptions.Neo4jError):
-                    session.close()
+        with self._explained(), self._session(writer=True) as session:
+            while not _try_lock(session.begin_transaction(), kind, name):
+                log.info(f"Waiting for another writer of the {kind.lower()} {name}")
+            yield self.probe()
 
     def in_session(
         self, work: Callable[[neo4j.Session], T], *, writer: bool = False, notices: bool = False
@@ -141,12 +136,15 @@ class Graph:
 
     def _commit(self, work: Callable[[Transaction], T], counted: int) -> T:
         def attempt() -> T:
-            with session.begin_transaction() as inner:
+            with self._session(writer=True) as session:
+                inner = session.begin_transaction()
                 result = work(Transaction(inner))
                 inner.run(_COUNT_COMMITS, commits=counted).consume()
+                inner.commit()
+                self._bookmarks = session.last_bookmarks()
             return result
 
-        with self.writer_session() as session:
+        with self._explained():
             return _despite_clashes(attempt)
 
     def _probe(self, session: neo4j.Session) -> Catalog:
@@ -171,16 +169,20 @@ class Graph:
                 f"{address.uri!r} is not a Neo4j address. Use one such as bolt://localhost:7687."
             ) from error
 
-    def _session(self, *, writer: bool, notices: bool = False) -> neo4j.Session:
+    @contextmanager
+    def _session(self, *, writer: bool, notices: bool = False) -> Iterator[neo4j.Session]:
+        """Its end rolls back whatever was not committed."""
         # A reader in a cluster first catches up with what the writer last told us.
         behind = self.address.routed and not writer
-        return self._driver.session(
+        session = self._driver.session(
             database=self.address.database,
             default_access_mode=neo4j.WRITE_ACCESS if writer else neo4j.READ_ACCESS,
             bookmarks=self._bookmarks if behind else None,
             fetch_size=-1,
             notifications_min_severity="WARNING" if notices else "OFF",
         )
+        with ending(session, after_an_interrupt=lambda: self._connect(self.address)):
+            yield session
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
