@@ -1,6 +1,6 @@
 """Time every command, its Python call and every endpoint, on a small and on a large input.
 
-The small one is the demo's files. The large one is 100,000 library titles with their YSO subjects,
+The small one is the demo's files. The large one is 50,000 library titles with their YSO subjects,
 the STW thesaurus and two word spaces: a mixture that no other suite uses.
 """
 
@@ -28,7 +28,7 @@ from kosgraph.loaders.corpus_files import read_documents
 from kosgraph.service.cli import kosgraph as command_line
 from kosgraph.text.words import words
 
-_TITLES, _FEW = 100_000, 5000
+_TITLES, _FEW = 50_000, 5000
 _TOKEN = "a-token-for-this-benchmark"
 
 # For each piece of work: its seconds by each way of asking.

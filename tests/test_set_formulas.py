@@ -6,10 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from kosgraph.arrays import sparse
 from kosgraph.errors import InputError
 from kosgraph.queries.sets import formulas
 from kosgraph.queries.sets.expressions import Concept, Term
 from kosgraph.queries.sets.extension import compatibility, katetov, mcshane_whitney, slopes
+from kosgraph.queries.sets.family import _shared_atoms
 from kosgraph.queries.sets.syntax import parse, parse_list
 from kosgraph.queries.sets.vectors import q_of_weights, weighted_sets, weights_of_distances
 
@@ -167,3 +169,10 @@ def test_syntax():
 )
 def test_a_set_reads_back_from_its_text(expression):
     assert parse(str(expression)) == expression
+
+
+def test_large_and_small_sets_share_what_a_plain_product_says():
+    density = np.array([0.5, 0.002, 0.9, 0.01, 0, 0.1])[:, None]
+    members = np.random.default_rng(0).random((6, 1000)) < density
+    shared = _shared_atoms(sparse(*members.nonzero(), members.shape))
+    assert (shared == members.astype(int) @ members.T).all()

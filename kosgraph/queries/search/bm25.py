@@ -82,17 +82,22 @@ def best_of_each(asked: Sparse, weights: Sparse, k: int) -> list[Ranked]:
         rows = [dense[row] for row in columns_of(asked_common, query).tolist()]
 
         def completed(chosen: Mask) -> tuple[Ints, Floats]:
-            some = documents[chosen]
-            return some, sum((row.take(some) for row in rows), scores[chosen])
+            places = chosen.nonzero()[0]
+            some, total = documents.take(places).astype(np.intp), scores.take(places)
+            for row in rows:
+                total += row.take(some)
+            return some, total
 
-        bar = _kth(completed(scores >= _kth(scores, k))[1], k)
+        bar = _kth(scores, k)
+        if rows:
+            bar = _kth(completed(scores >= bar)[1], k)
         if rows and bar <= reaches[query]:
             whole = sum(rows[1:], rows[0].copy())
             whole[documents] += scores
             return best(whole, k, max(bar - _GRID, 0))
         documents, scores = completed(scores >= bar - reaches[query])
-        documents, scores = documents[scores >= bar], scores[scores >= bar]
-        order = np.lexsort((documents, -scores))[:k]
+        near = (scores >= bar).nonzero()[0]
+        order = near[np.lexsort((documents[near], -scores[near]))[:k]]
         return documents[order], scores[order]
 
     found = []

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 By: TypeAlias = Literal["words", "angles"]
 
 _WORDS_OF_A_DOCUMENT = 40
-_QUERIES_A_BATCH = 500
+_QUERIES_A_BATCH = 1000
 _SCORES_A_BATCH = 1 << 23
 
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from kosgraph.arrays import Floats, Ints, Sparse, binary
+from kosgraph.arrays import Floats, Ints, Sparse, binary, columns_of
 from kosgraph.graph.snapshot import Membership, Snapshot
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.narrowing import By
@@ -74,6 +74,8 @@ class Family(ABC):
 
     def overlaps(self, rows: Sparse, columns: Sparse) -> Floats:
         """μ(A∩B) for every A of `rows` and B of `columns`."""
+        if columns is rows and self.weights is None:
+            return _shared_atoms(rows)
         return np.asarray((self.weighted(rows) @ columns.T).toarray(), np.float64)
 
     def overlaps_with_terms(self, atoms: Ints) -> Floats:
@@ -83,3 +85,21 @@ class Family(ABC):
         if self.weights is not None:
             weights = np.repeat(self.weights[atoms], np.diff(members.indptr))
         return np.bincount(members.indices, weights, len(self.terms.names)).astype(np.float64)
+
+
+def _shared_atoms(sets: Sparse) -> Floats:
+    """For all pairs. Large sets meet as bits, several times faster than in a sparse product."""
+    count, words = sets.shape[0], -(-sets.shape[1] // 64)
+    is_large = np.diff(sets.indptr) > words
+    small, large = np.flatnonzero(~is_large), np.flatnonzero(is_large)
+    shared = np.empty((count, count))
+    shared[small] = (sets[small] @ sets.T).toarray()
+    shared[:, small] = shared[small].T
+    bits = np.empty((len(large), words), np.uint64)
+    for at, row in enumerate(large.tolist()):
+        members = np.zeros(64 * words, bool)
+        members[columns_of(sets, row)] = True
+        bits[at] = np.packbits(members).view(np.uint64)
+        met = np.bitwise_count(bits[: at + 1] & bits[at]).sum(axis=1)
+        shared[row, large[: at + 1]] = shared[large[: at + 1], row] = met
+    return shared
