@@ -24,6 +24,14 @@ class DatabaseError(KosgraphError):
     """Neo4j cannot be fetched, started or reached, or it refused the work."""
 
 
+class TimeLimitError(KosgraphError):
+    """A request to the service used up its time. Nothing was changed."""
+
+
+class CancelledError(KosgraphError):
+    """The client of a request to the service has gone. Nothing was changed."""
+
+
 def listed(items: Sequence[object], limit: int = 5) -> str:
     """The first few items for a message: "a, b, c and 4 more"."""
     shown = ", ".join(map(str, items[:limit]))
