@@ -6,7 +6,7 @@ import random
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
@@ -92,6 +92,22 @@ def test_our_own_writes_never_cause_a_full_read(kg, corpus, monkeypatch):
         other.corpus(corpus.name).add([Document("gold", "d")], lang="en")
     assert corpus.measure("gold", "silver").size_a == 4
     assert asked == [{"d"}]
+
+
+def test_no_race_for_a_new_field_hides_an_outside_write(kg, corpus):
+    others = [kg.corpus(f"{corpus.name}-{side}") for side in "ab"]
+    corpus.add([Document("gold silver", str(number)) for number in range(8)], lang="en")
+    delete = "MATCH (d:Document {corpus: $corpus, id: $id}) DETACH DELETE d"
+    for number in range(8):
+        assert corpus.measure("gold", "silver").shared == corpus.show().documents == 11 - number
+        document = {"text": "elsewhere", f"{corpus.name}_{number}": 1}
+        with ThreadPoolExecutor(3) as pool:
+            writes = [pool.submit(other.add, [document], lang="en") for other in others]
+            if number % 2 == 0:  # otherwise the outside write joins the race
+                wait(writes)
+            kg.cypher(delete, {"corpus": corpus.name, "id": str(number)}, write=True)
+        assert [write.result().added for write in writes] == [1, 1]
+    assert corpus.measure("gold", "silver").shared == 3
 
 
 def test_catching_up_equals_reading_anew(kg, corpus):

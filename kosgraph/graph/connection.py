@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import neo4j
 from neo4j import exceptions
 
+from kosgraph import deadline
 from kosgraph.errors import DatabaseError
-from kosgraph.graph import probe, schema
+from kosgraph.graph import forks, locks, probe, schema
 from kosgraph.graph.address import Address
 from kosgraph.graph.cache import Cache
-from kosgraph.graph.catalog import Catalog, Kind
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.probe import Probe
+from kosgraph.graph.retries import with_retries
 from kosgraph.graph.server import PrivateServer
 from kosgraph.graph.sessions import ending
 from kosgraph.graph.transaction import Transaction
@@ -22,20 +25,11 @@ from kosgraph.workers import Workers
 
 T = TypeVar("T")
 
-_COUNT_COMMITS = "MATCH (k:Kosgraph) SET k.commits = k.commits + $commits"
 _PROPERTY_KEYS = "CALL db.propertyKeys() YIELD propertyKey RETURN collect(propertyKey)"
-_DECLARE_PROPERTIES = "UNWIND $keys AS key CALL db.createProperty(key)"
-_LOCK = "MERGE (:KosgraphLock {kind: $kind, name: $name})"
+_DECLARE_PROPERTY = "CALL db.createProperty($key)"
 _LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired)
-_CLASHES = (
-    "DeadlockDetected",
-    "Outdated",
-    "EntityNotFound",
-    "LockAcquisitionTimeout",
-    "DatabaseUnavailable",
-)
-_ATTEMPTS = 9
 _CONNECT_SECONDS = 10
+_SECONDS_BETWEEN_MESSAGES = 30
 _ADVICE_ON_A_FAILURE = (
     " Check its disk and memory, restart it (`kosgraph db stop`), and run the command again."
 )
@@ -49,8 +43,9 @@ class Graph:
         self.home = home
         self.cache = Cache(home / "cache")
         self.workers = Workers(scheduler)
+        self._scheduler = scheduler
         self._server = None if address else PrivateServer(home)
-        self._probed: tuple[str, Catalog] | None = None
+        self._probed: Probe | None = None
         self._bookmarks: neo4j.Bookmarks | None = None
         self._connect(address or PrivateServer(home).ensure())
         try:
@@ -58,14 +53,22 @@ class Graph:
         except BaseException:
             self.close()
             raise
+        forks.notified.add(self)
 
     def close(self) -> None:
+        forks.notified.discard(self)
         self.workers.close()
         self._driver.close()
 
+    def after_fork(self) -> None:
+        forks.never_finalise((self._driver, self.workers))
+        self.cache, self.workers = Cache(self.home / "cache"), Workers(self._scheduler)
+        self._server = self._server and PrivateServer(self.home)
+        self._connect(self.address)
+
     def probe(self) -> Catalog:
         """The catalog as of now. Each call of the API starts with one probe."""
-        return self.in_session(self._probe, writer=True)
+        return self._probe().catalog
 
     def read(self, statement: str, /, **values: Any) -> list[neo4j.Record]:
         return self.in_session(lambda session: list(session.run(statement, values)))
@@ -79,12 +82,28 @@ class Graph:
         return self.in_session(run)
 
     def write(self, work: Callable[[Transaction], T]) -> T:
-        """Commit all of `work` or none of it. It runs again after a deadlock."""
-        return self._commit(work, counted=1)
+        """Commit all of `work` or none of it. It runs again after a deadlock or the like."""
+
+        def attempt() -> T:
+            with self._session(writer=True) as session:
+                inner = session.begin_transaction()
+                result = work(Transaction(inner))
+                inner.run(probe.COUNT_COMMIT).consume()
+                locks.confirm_locks()
+                inner.commit()
+                self._bookmarks = session.last_bookmarks()
+            return result
+
+        with self._explained():
+            return with_retries(attempt, self._reconnect, writes=True)
+
+    def execute(self, statement: str, /, **values: Any) -> list[neo4j.Record]:
+        """Write with a single statement."""
+        return self.write(lambda tx: tx.run(statement, **values))
 
     def write_until_done(self, statement: str, /, **values: Any) -> Iterator[int]:
         """Repeat a statement that returns how much it did, a transaction each, until that is 0."""
-        while done := self.write(lambda tx: tx.run(statement, **values)[0][0]):
+        while done := self.execute(statement, **values)[0][0]:
             yield done
 
     def property_keys(self) -> set[str]:
@@ -92,23 +111,40 @@ class Graph:
         return set(self.read(_PROPERTY_KEYS)[0][0])
 
     def declare_properties(self, keys: Iterable[str]) -> None:
-        """Call before writing properties that users name; `schema` says why."""
-        if (wanted := set(keys)) and (new := wanted - self.property_keys()):
-            # Counted beforehand: a count that runs ahead cannot hide an outside write for long.
-            self._commit(lambda tx: None, counted=1 + len(new))
-            self.write(lambda tx: tx.run(_DECLARE_PROPERTIES, keys=sorted(new)))
+        """Call before writing properties that users name, to spare every cache a rebuild.
+
+        Neo4j registers a new name in a transaction of its own, which looks like an outside write.
+        If it is the only uncounted transaction between two probes, it is known to be harmless.
+        """
+        wanted = set(keys)
+        for key in sorted(wanted and wanted - self.property_keys()):
+            before = self._probe()
+            if key not in self.property_keys():
+                self.execute(_DECLARE_PROPERTY, key=key)
+                if before.uncounted is not None and self._probe().uncounted == before.uncounted + 1:
+                    self.execute(probe.CONTINUE_EPOCH, at=before.uncounted + 1, epoch=before.epoch)
 
     @contextmanager
-    def lock(self, kind: Kind, name: str) -> Iterator[Catalog]:
-        """Take turns with other writers, on any machine. Yields the catalog once it is our turn.
+    def lock(self, kind: str, name: str) -> Iterator[Catalog]:
+        """Take turns with other writers, on any machine. Yields the catalog once it is our turn."""
+        next_message = time.monotonic()
+        with ExitStack() as sessions:
 
-        The lock is a transaction that is never committed, so it dies with its process.
-        """
-        self.probe()  # a dead connection shows here, where trying again is safe
-        with self._explained(), self._session(writer=True) as session:
-            while not _try_lock(session.begin_transaction(), kind, name):
-                log.info(f"Waiting for another writer of the {kind.lower()} {name}")
-            yield self.probe()
+            def attempt() -> locks.Lock | None:
+                sessions.close()
+                deadline.check()
+                session = sessions.enter_context(self._session(writer=True))
+                return locks.try_lock(session, kind, name)
+
+            with self._explained():
+                while not (lock := with_retries(attempt, self._reconnect, writes=False)):
+                    if time.monotonic() > next_message:
+                        log.info(f"Waiting for another writer of the {kind.lower()} {name}")
+                        next_message = time.monotonic() + _SECONDS_BETWEEN_MESSAGES
+            self.in_session(locks.await_confirmed_commits, writer=True)
+            deadline.lift()
+            with lock.held():
+                yield self.probe()
 
     def in_session(
         self, work: Callable[[neo4j.Session], T], *, writer: bool = False, notices: bool = False
@@ -119,13 +155,9 @@ class Graph:
             with self._session(writer=writer, notices=notices) as session:
                 return work(session)
 
+        deadline.check()
         with self._explained():
-            try:
-                return _despite_clashes(attempt)
-            except _LOST:
-                if self._server and (address := self._server.ensure()) != self.address:
-                    self._connect(address)
-                return _despite_clashes(attempt)
+            return with_retries(attempt, self._reconnect, writes=False)
 
     @contextmanager
     def writer_session(self) -> Iterator[neo4j.Session]:
@@ -134,26 +166,20 @@ class Graph:
             yield session
             self._bookmarks = session.last_bookmarks()
 
-    def _commit(self, work: Callable[[Transaction], T], counted: int) -> T:
-        def attempt() -> T:
-            with self._session(writer=True) as session:
-                inner = session.begin_transaction()
-                result = work(Transaction(inner))
-                inner.run(_COUNT_COMMITS, commits=counted).consume()
-                inner.commit()
-                self._bookmarks = session.last_bookmarks()
-            return result
+    def _probe(self) -> Probe:
+        def run(session: neo4j.Session) -> Probe:
+            bookmark, probed = probe.last_bookmark(session), self._probed
+            if probed is None or probed.bookmark != bookmark:
+                while (probed := probe.read_catalog(session, bookmark)) is None:
+                    schema.prepare(session)  # someone emptied the database
+                self._probed, self._bookmarks = probed, session.last_bookmarks()
+            return probed
 
-        with self._explained():
-            return _despite_clashes(attempt)
+        return self.in_session(run, writer=True)
 
-    def _probe(self, session: neo4j.Session) -> Catalog:
-        bookmark, probed = probe.last_bookmark(session), self._probed
-        if probed is None or probed[0] != bookmark:
-            while (probed := probe.read_catalog(session, bookmark)) is None:
-                schema.prepare(session)  # someone emptied the database
-            self._probed, self._bookmarks = probed, session.last_bookmarks()
-        return probed[1]
+    def _reconnect(self) -> None:
+        if self._server and (address := self._server.ensure()) != self.address:
+            self._connect(address)
 
     def _connect(self, address: Address) -> None:
         self.address = address
@@ -205,26 +231,3 @@ class Graph:
             raise DatabaseError(f"Neo4j said: {said}.{advice}") from error
         except exceptions.DriverError as error:
             raise DatabaseError(f"The connection to Neo4j at {uri} failed: {error}") from error
-
-
-def _despite_clashes(attempt: Callable[[], T]) -> T:
-    """Try again after a deadlock, or after a writer deleted what was being read."""
-    for number in range(1, _ATTEMPTS):
-        try:
-            return attempt()
-        except exceptions.Neo4jError as error:
-            if not str(error.code).endswith(_CLASHES):
-                raise
-            time.sleep(0.01 * 2**number)
-    return attempt()
-
-
-def _try_lock(inner: neo4j.Transaction, kind: Kind, name: str) -> bool:
-    try:
-        inner.run(_LOCK, kind=kind, name=name).consume()
-    except exceptions.Neo4jError as error:
-        if "LockAcquisitionTimeout" not in str(error.code):
-            raise
-        inner.close()
-        return False
-    return True

@@ -1,21 +1,27 @@
 """The freshness probe: has anything been committed, and was it us?
 
-A session's bookmark changes with every commit to the database, and holds the number of the last
-one. Each of our transactions also raises a counter. The difference between the two numbers
-therefore stays the same until someone else writes.
+A session's bookmark holds the number of the database's last commit. Each of our transactions raises
+a counter by one, and nothing else changes that counter. The difference between the two numbers is
+therefore the number of other transactions: it never falls, and every outside write raises it.
 """
 
 import base64
 import binascii
+from typing import NamedTuple
 
 from neo4j import Record, Session
 
 from kosgraph.errors import DatabaseError
 from kosgraph.graph.catalog import Catalog, Entry, Link
+from kosgraph.graph.schema import refuse_later_format
+
+COUNT_COMMIT = "MATCH (k:Kosgraph) SET k.commits = k.commits + 1"
+# States that the graph is still in `epoch` while exactly `at` transactions are uncounted.
+CONTINUE_EPOCH = "MATCH (k:Kosgraph) SET k.continued = [$at, $epoch]"
 
 _CATALOG = """
 MATCH (k:Kosgraph)
-RETURN k.token AS token, k.commits AS commits, COLLECT {
+RETURN k.commits AS commits, properties(k) AS root, COLLECT {
     MATCH (e:KosgraphEntry)
     RETURN [properties(e), [(e)-[link:INDEXED_BY]->(to:KosgraphEntry) |
                             [to.kind, to.name, properties(link)]]]
@@ -27,12 +33,21 @@ _INTEGER_WIDTHS = {0xC8: 1, 0xC9: 2, 0xCA: 4, 0xCB: 8}
 _ATTEMPTS = 50
 
 
+class Probe(NamedTuple):
+    """`uncounted` is None if the bookmark cannot be read. Every commit then starts an epoch."""
+
+    bookmark: str
+    uncounted: int | None
+    epoch: int | str
+    catalog: Catalog
+
+
 def last_bookmark(session: Session) -> str:
     session.begin_transaction().commit()  # less than half the cost of any query
     return _bookmark(session)
 
 
-def read_catalog(session: Session, bookmark: str) -> tuple[str, Catalog] | None:
+def read_catalog(session: Session, bookmark: str) -> Probe | None:
     """The catalog with the bookmark that it belongs to, or None if the database has no schema.
 
     A commit takes its number before its changes show. A query waits for the session's last
@@ -45,7 +60,7 @@ def read_catalog(session: Session, bookmark: str) -> tuple[str, Catalog] | None:
             return None
         latest = _bookmark(session)
         if latest == bookmark or row["commits"] == commits:
-            return bookmark, _catalog(row, bookmark)
+            return _probe(row, bookmark)
         bookmark, commits = latest, row["commits"]
     raise DatabaseError("The database changes too fast to be read consistently. Try again.")
 
@@ -70,9 +85,13 @@ def _bookmark(session: Session) -> str:
     return " ".join(sorted(session.last_bookmarks().raw_values))
 
 
-def _catalog(row: Record, bookmark: str) -> Catalog:
-    number = transaction_number(bookmark)
-    others = bookmark if number is None else number - row["commits"]
+def _probe(row: Record, bookmark: str) -> Probe:
+    root, number = row["root"], transaction_number(bookmark)
+    refuse_later_format(root["format"])
+    uncounted = None if number is None else number - row["commits"]
+    epoch = bookmark if uncounted is None else uncounted
+    if (continued := root.get("continued")) and continued[0] == uncounted:
+        epoch = continued[1]
     entries = [
         Entry(
             node["kind"],
@@ -86,4 +105,5 @@ def _catalog(row: Record, bookmark: str) -> Catalog:
         for node, links in row["entries"]
     ]
     by_name = {(entry.kind, entry.name): entry for entry in entries}
-    return Catalog(row["token"], f"{row['token']}/{others}", by_name)
+    catalog = Catalog(root["token"], f"{root['token']}/{epoch}", by_name)
+    return Probe(bookmark, uncounted, epoch, catalog)

@@ -22,7 +22,8 @@ RELATIONSHIPS = """
     EXEMPLAR NEAR IN_SPACE ENCODES NEAREST
 """.split()  # noqa: SIM905
 PROPERTIES = """
-    format token commits kind name revision stamp ready previous ids demo
+    format token commits continued
+    kind name revision stamp ready previous ids demo
     corpus id lang title text stem spelling count digest unlinked_subjects unfinished fingerprint
     vocab uri notation deprecated retired excluded triples reading prefixes
     exactMatch closeMatch broadMatch narrowMatch relatedMatch
@@ -57,9 +58,14 @@ def prepare(session: Session) -> None:
     found = session.run(_FORMAT).single()
     if found is None:
         _create(session)
-    elif found[0] > FORMAT:
+    else:
+        refuse_later_format(found[0])
+
+
+def refuse_later_format(found: int) -> None:
+    if found > FORMAT:
         raise DatabaseError(
-            f"This graph has format {found[0]}, and this kosgraph reads up to {FORMAT}. "
+            f"This graph has format {found}, and this kosgraph reads up to {FORMAT}. "
             "Upgrade kosgraph; the graph was left untouched."
         )
 

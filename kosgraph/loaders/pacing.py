@@ -1,11 +1,12 @@
 """Cut a stream of work into transactions, and keep Neo4j busy with them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from threading import Event
 from typing import Self, TypeVar
 
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.locks import writer_threads
 from kosgraph.graph.transaction import Transaction
 
 T = TypeVar("T")
@@ -33,7 +34,7 @@ class Writer:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._threads = ThreadPoolExecutor(2)
+        self._threads = writer_threads(2)
         self._committing: Future[None] | None = None
 
     def write(self, work: Callable[[Transaction], None], *, alone: bool = False) -> None:

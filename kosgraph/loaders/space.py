@@ -4,7 +4,7 @@ import hashlib
 import json
 import uuid
 from collections.abc import Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +12,7 @@ from kosgraph.errors import DatabaseError
 from kosgraph.graph.axes import axes_in, remove_scores
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.locks import writer_threads
 from kosgraph.graph.patterns import SPACE
 from kosgraph.graph.vectors import add_block
 from kosgraph.loaders.vector_files import Block
@@ -37,7 +38,7 @@ def write_vectors(
     _prepare(graph, catalog, name)
     try:
         # Neo4j stores one block while the next is parsed.
-        with ThreadPoolExecutor(1) as writer:
+        with writer_threads(1) as writer:
             writing: Future[None] = writer.submit(lambda: None)
             for keys, vectors in blocks:
                 writing.result()

@@ -7,7 +7,6 @@ triple of the source in `Statements` blocks, so that an export loses nothing.
 import gzip
 import json
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import partial
 from hashlib import blake2b
@@ -15,6 +14,7 @@ from zlib import crc32
 
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.locks import writer_threads
 from kosgraph.graph.patterns import VOCABULARY
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import vocabulary_writes as writes
@@ -108,7 +108,7 @@ def create_vocabulary(graph: Graph, name: str, version: Version) -> None:
     resources = [stated for _, stated in sorted(facts.by_resource(version.facts).items())]
     links = [fact for stated in resources for fact in stated if fact[1] in facts.LINKS]
     # Batches of nodes share no locks, so two go at once. Batches of links would deadlock.
-    with ThreadPoolExecutor(_WRITERS) as writers:
+    with writer_threads(_WRITERS) as writers:
         with task(f"Writing the concepts of {name}", len(resources)) as advance:
             jobs = (partial(write_nodes, some) for some in batches(resources, _NODES_A_TRANSACTION))
             for done in writers.map(graph.write, jobs):
