@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from kosgraph import deadline
+
 log = logging.getLogger("kosgraph")
 
 Advance = Callable[[int], None]
@@ -17,7 +19,10 @@ _SECONDS_BETWEEN_LINES = 5.0
 
 @contextmanager
 def task(description: str, total: int | None = None) -> Iterator[Advance]:
-    """Yield a function to call with each amount of work done. Quick work shows nothing."""
+    """Yield a function to call with each amount of work done. Quick work shows nothing.
+
+    That function also stops the work if a request's deadline has passed.
+    """
     on_terminal = sys.stderr is not None and sys.stderr.isatty()
     display = (_Bar if on_terminal else _Lines)(description, total)
     try:
@@ -32,6 +37,7 @@ class _Lines:
         self.started = self.shown = time.monotonic()
 
     def advance(self, amount: int) -> None:
+        deadline.check()
         self.done += amount
         self.show(time.monotonic())
 

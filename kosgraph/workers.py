@@ -5,9 +5,11 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from kosgraph import deadline
 from kosgraph.errors import InputError
 
 Shared = TypeVar("Shared")
@@ -31,6 +33,7 @@ class Workers:
         On a cluster `shared` travels once to each worker, so it holds data and no connection,
         and `function` stands at the top of a module. A lone item is done on the spot.
         """
+        deadline.check()
         remaining = iter(items)
         first = list(islice(remaining, 2))
         if len(first) < 2:
@@ -40,7 +43,11 @@ class Workers:
         else:
             threads = min(os.cpu_count() or 1, _MAX_THREADS)
             with ThreadPoolExecutor(threads) as pool:
-                futures = (pool.submit(function, shared, item) for item in chain(first, remaining))
+                # Each thread works in the caller's context, which has the request's deadline.
+                futures = (
+                    pool.submit(copy_context().run, function, shared, item)
+                    for item in chain(first, remaining)
+                )
                 yield from _in_order(futures, threads)
 
     def close(self) -> None:
@@ -90,6 +97,7 @@ def _run(function: Callable[[Any, Any], Result], shared: Any, item: _Parcel) -> 
 def _in_order(futures: Iterable[Any], ahead: int) -> Iterator[Any]:
     running: deque[Any] = deque()
     for future in futures:
+        deadline.check()
         running.append(future)
         if len(running) > ahead:
             yield running.popleft().result()
