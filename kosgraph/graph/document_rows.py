@@ -16,8 +16,6 @@ from kosgraph.graph.snapshots import changed_since
 from kosgraph.progress import task
 
 _DOCUMENTS_A_STEP = 5000
-# A later process repeats a smaller catch-up faster than this one would write the file.
-_DOCUMENTS_WORTH_A_SAVE = 500
 
 Rows: TypeAlias = NDArray[Any]
 # For some documents' positions: how many rows each has, and those rows.
@@ -50,30 +48,24 @@ class DocumentRows:
 
 
 def document_rows(
-    graph: Graph, snapshot: Snapshot, what: str, basis: str, compute: Compute
+    graph: Graph, snapshot: Snapshot, key: Key, basis: str, compute: Compute
 ) -> DocumentRows:
     """`basis` is a fingerprint of all that `compute` depends on, apart from the document itself."""
-    key, basis = Key("Corpus", snapshot.corpus, what), f"{snapshot.epoch}/{basis}"
+    basis = f"{snapshot.epoch}/{basis}"
 
-    def renewed() -> DocumentRows:
-        held = graph.cache.latest(key, DocumentRows)
+    def update(held: DocumentRows | None) -> tuple[DocumentRows, int | None]:
         changed = None
-        if held and held.basis == basis:
-            if held.stamp == snapshot.stamp:
-                return held
-            if held.revision < snapshot.revision:
-                now = graph.probe()  # the snapshot may be newer than the caller's probe
-                changed = changed_since(graph, now, snapshot.corpus, held.revision, held.stamp)
+        if held and held.basis == basis and held.revision < snapshot.revision:
+            now = graph.probe()  # the snapshot may be newer than the caller's probe
+            changed = changed_since(graph, now, snapshot.corpus, held.revision, held.stamp)
         if held is None or changed is None:
             counts, rows = _computed(snapshot, np.arange(len(snapshot.ids)), compute)
         else:
             counts, rows = _patched(held, snapshot, changed, compute)
         fresh = DocumentRows(basis, snapshot.revision, snapshot.stamp, snapshot.ids, counts, rows)
-        if changed is None or len(changed) >= _DOCUMENTS_WORTH_A_SAVE:
-            graph.cache.save(key, fresh, basis)
-        return fresh
+        return fresh, None if changed is None else len(changed)
 
-    return graph.cache.memo(key, f"{basis}/{snapshot.stamp}", renewed)
+    return graph.cache.renew(key, f"{basis}/{snapshot.stamp}", DocumentRows, update)
 
 
 def _computed(snapshot: Snapshot, documents: Ints, compute: Compute) -> tuple[Ints, Rows]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from kosgraph.arrays import Ints, Mask, position
 from kosgraph.errors import InputError, NotFoundError, listed
+from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.document_rows import DocumentRows, document_rows
 from kosgraph.graph.documents import META
@@ -37,7 +38,7 @@ def field_values(graph: Graph, snapshot: Snapshot, field: str) -> dict[int, Any]
 
 def having(graph: Graph, snapshot: Snapshot, field: str, wanted: Any) -> Mask:
     """The documents whose field has this value, or one of these."""
-    held = snapshot.derive(("field", _property(field)), lambda: _hashed(graph, snapshot, field))
+    held = _hashed(graph, snapshot, field)
     fitting = np.flatnonzero(np.isin(held.rows, _hashes(as_texts(wanted))))
     mask = np.zeros(len(snapshot.ids), bool)
     mask[np.searchsorted(held.starts, fitting, side="right") - 1] = True
@@ -49,17 +50,18 @@ def _hashed(graph: Graph, snapshot: Snapshot, field: str) -> DocumentRows:
     corpus, key = snapshot.corpus, _property(field)
 
     def compute(documents: Ints) -> tuple[Ints, Ints]:
+        if key not in graph.property_keys():
+            raise _no_such_field(graph, corpus, field)
         ids = [snapshot.ids[at] for at in documents.tolist()]
         values = dict(zip(*graph.read(_OF_SOME, corpus=corpus, ids=ids, key=key)[0], strict=True))
         texts = [as_texts(values.get(id_, ())) for id_ in ids]
         counts = np.array([len(some) for some in texts], np.int32)
         return counts, _hashes([text for some in texts for text in some])
 
-    if key in graph.property_keys():
-        found = document_rows(graph, snapshot, f"field/{key}", "", compute)
-        if len(found.rows):
-            return found
-    raise _no_such_field(graph, corpus, field)
+    found = document_rows(graph, snapshot, Key("Corpus", corpus, f"field/{key}"), "", compute)
+    if not len(found.rows):
+        raise _no_such_field(graph, corpus, field)
+    return found
 
 
 def _hashes(texts: Sequence[str]) -> Ints:

@@ -9,12 +9,13 @@ from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from kosgraph.arrays import Ints, Mask, Sparse, columns_of, position
+from kosgraph.graph.cache import Memo
 
 T = TypeVar("T")
 
@@ -61,7 +62,7 @@ class Snapshot:
     mentions: Membership
     subjects: Membership
     spellings: dict[str, str]  # readable forms that differ from the normal form
-    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    _derived: Memo = field(default_factory=Memo, init=False, repr=False, compare=False)
 
     @property
     def version(self) -> str:
@@ -77,10 +78,8 @@ class Snapshot:
         return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
 
     def derive(self, key: Hashable, build: Callable[[], T]) -> T:
-        """Compute something from this snapshot once, and keep it as long as the snapshot."""
-        if key not in self._derived:
-            self._derived[key] = build()
-        return cast("T", self._derived[key])
+        """Compute something from this snapshot once. It is cached, and goes with the snapshot."""
+        return self._derived.get(key, build)
 
     def patched(self, changed: Collection[str], fresh: "Snapshot") -> "Snapshot":
         """Without the `changed` documents, and with those of them that `fresh` has."""

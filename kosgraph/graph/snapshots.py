@@ -1,16 +1,13 @@
 """Keep each corpus's snapshot as fresh as the graph, reading as little as possible."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from kosgraph.graph.cache import Key
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.neighbourhoods import read_documents, read_sets
 from kosgraph.graph.snapshot import Snapshot
-
-# A later process repeats a small catch-up faster than this one would write the file.
-_REVISIONS_BETWEEN_SAVES = 50
-_DOCUMENTS_WORTH_A_SAVE = 500
 
 _CHANGES = """
 MATCH (c:KosgraphChange {corpus: $corpus}) WHERE $after < c.revision <= $until
@@ -21,7 +18,7 @@ RETURN c.previous, c.ids ORDER BY c.revision
 def snapshot(graph: Graph, catalog: Catalog, corpus: str) -> Snapshot:
     """The whole corpus, with every write that was acknowledged before `catalog` was probed."""
     version = catalog.version(catalog.get("Corpus", corpus))
-    return graph.cache.memo(_key(corpus), version, lambda: _renewed(graph, catalog, corpus))
+    return graph.cache.renew(_key(corpus), version, Snapshot, partial(_updated, graph, corpus))
 
 
 def snapshot_of_sets(
@@ -40,9 +37,8 @@ def snapshot_of_sets(
         few = read_sets(graph, catalog, corpus, words, concepts)
         if graph.probe().get("Corpus", corpus).stamp == few.stamp:
             return few
-        held = None  # a load is running, so those rows may hold half a document
-    version = catalog.version(catalog.get("Corpus", corpus))
-    return graph.cache.memo(_key(corpus), version, lambda: _renewed(graph, catalog, corpus, held))
+        # A load is running, so those rows may hold half a document.
+    return snapshot(graph, catalog, corpus)
 
 
 def changed_since(
@@ -62,34 +58,25 @@ def _key(corpus: str) -> Key:
     return Key("Corpus", corpus, "snapshot")
 
 
-def _renewed(graph: Graph, catalog: Catalog, corpus: str, held: Snapshot | None = None) -> Snapshot:
-    held = held or graph.cache.latest(_key(corpus), Snapshot)
-    if held and held.version == catalog.version(catalog.get("Corpus", corpus)):
-        return held
+def _updated(graph: Graph, corpus: str, held: Snapshot | None) -> tuple[Snapshot, int | None]:
     # Threads that queued behind one catch-up must not each go back to their older probe.
     catalog = graph.probe()
     start = held if held and held.epoch == catalog.epoch else None
     current, changed = start, _changes(graph, catalog, start)
-    read = 0
+    is_patched, read = changed is not None, 0
     while current is None or changed is None or changed:
         fresh = read_documents(graph, catalog, corpus, changed)
         current = fresh if current is None or changed is None else current.patched(changed, fresh)
-        read += len(fresh.ids)
+        read += len(changed or fresh.ids)
         # Neo4j shows a commit piece by piece, so read again what was written meanwhile.
         catalog = graph.probe()
         changed = _changes(graph, catalog, current)
         if changed is not None and changed.isdisjoint(fresh.ids):
             break
-    if start is None or read >= _DOCUMENTS_WORTH_A_SAVE or _milestone(start) != _milestone(current):
-        graph.cache.save(_key(corpus), current, current.version)
-    return current
+    return current, read if is_patched else None
 
 
 def _changes(graph: Graph, catalog: Catalog, since: Snapshot | None) -> set[str] | None:
     if since is None:
         return None
     return changed_since(graph, catalog, since.corpus, since.revision, since.stamp)
-
-
-def _milestone(held: Snapshot) -> int:
-    return held.revision // _REVISIONS_BETWEEN_SAVES

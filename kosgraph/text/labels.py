@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from kosgraph.text.words import UNSPACED, tokens, words
 _QUALIFIER = regex.compile(r"(?<=\S)\s+\([^()]*\)\s*$")
 _MAX_ACRONYM_LENGTH = 5
 _LONGEST_INFLECTION = 4
+_AUTOMATON_BYTES_A_CHARACTER = 16
 _ENGLISH_INFLECTION = regex.compile(r"(?:ies|es|s|e|y)$")
 
 
@@ -68,7 +69,13 @@ class LabelMatcher:
         self._targets = list(targets.values())
         self._acronyms = [[one.acronym for one in some if one.acronym] for some in self._targets]
         self._automaton = AhoCorasick(list(targets))
-        self._meant = lru_cache(maxsize=1 << 16)(self._choose)
+        self._characters = sum(map(len, targets))
+        # No bound method, whose reference cycle would keep an evicted matcher in memory.
+        self._meant = lru_cache(maxsize=1 << 16)(partial(_choose, self._targets, language))
+
+    def __sizeof__(self) -> int:
+        """Python cannot see the automaton's memory."""
+        return self._characters * _AUTOMATON_BYTES_A_CHARACTER
 
     def find(self, text: str) -> list[Mention]:
         """Every mention in a text, in order. A concept counts once at each place."""
@@ -102,25 +109,29 @@ class LabelMatcher:
             for pattern, begin, stop in matches:
                 yield pattern, bisect_right(ends, begin), bisect_right(ends, stop - 2)
 
-    def _choose(self, pattern: int, written: str, acronym: str | None) -> list[_Target]:
-        fitting = [
-            (Indel.distance(" ".join(target.words), written), target)
-            for target in self._targets[pattern]
-            if target.acronym in (None, acronym)
-            and all(self._root(word) in written for word in target.words)
-            and (target.words == [written] or written not in function_words(self.language))
-        ]
-        closest = min((distance for distance, _ in fitting), default=0)
-        return [target for distance, target in fitting if distance == closest]
 
-    def _root(self, word: str) -> str:
-        """What every inflection of a word keeps, if that is more than its stem."""
-        (stem,) = stems([word], self.language)
-        if self.language == "en":
-            root = _ENGLISH_INFLECTION.sub("", word)
-        else:
-            root = word[max(word.find(stem), 0) : -_LONGEST_INFLECTION]
-        return root if len(root) > len(stem) else ""
+def _choose(
+    targets: list[list[_Target]], language: str, pattern: int, written: str, acronym: str | None
+) -> list[_Target]:
+    fitting = [
+        (Indel.distance(" ".join(target.words), written), target)
+        for target in targets[pattern]
+        if target.acronym in (None, acronym)
+        and all(_root(word, language) in written for word in target.words)
+        and (target.words == [written] or written not in function_words(language))
+    ]
+    closest = min((distance for distance, _ in fitting), default=0)
+    return [target for distance, target in fitting if distance == closest]
+
+
+def _root(word: str, language: str) -> str:
+    """What every inflection of a word keeps, if that is more than its stem."""
+    (stem,) = stems([word], language)
+    if language == "en":
+        root = _ENGLISH_INFLECTION.sub("", word)
+    else:
+        root = word[max(word.find(stem), 0) : -_LONGEST_INFLECTION]
+    return root if len(root) > len(stem) else ""
 
 
 def _units(word_stems: Sequence[str], text: str) -> Sequence[str]:

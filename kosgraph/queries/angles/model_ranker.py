@@ -3,6 +3,7 @@
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints
+from kosgraph.graph.cache import Key
 from kosgraph.graph.document_rows import DocumentRows, document_rows
 from kosgraph.graph.encodings import Encoding, encodings_of
 from kosgraph.queries.angles.geometry import unit
@@ -32,7 +33,8 @@ class ModelRanker(AngleRanker):
             counts = np.array([len(one) for one in rows], np.int32)
             return counts, np.concatenate([nothing[:0], *rows])
 
-        return document_rows(self._graph, snapshot, f"vectors/{own.name}", own.version, compute)
+        key = Key("Corpus", snapshot.corpus, "vectors", (("Space", own.name),))
+        return document_rows(self._graph, snapshot, key, own.version, compute)
 
     def _encodings(self, documents: Ints) -> dict[str, Encoding]:
         snapshot, version = self._snapshot, self._spaces[1].version

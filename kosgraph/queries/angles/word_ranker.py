@@ -58,8 +58,11 @@ class WordSpaceRanker(AngleRanker):
 
         through = "" if asked is own else self._bridge_version
         basis = digest(own.version, own.language, through, self._centre.tolist())
-        what = f"vectors/{own.name}/{asked.name}"
-        return document_rows(self._graph, self._snapshot, what, basis, compute)
+        return document_rows(self._graph, self._snapshot, self._key("vectors"), basis, compute)
+
+    def _key(self, what: str) -> Key:
+        spaces = tuple(("Space", space.name) for space in self._spaces)
+        return Key("Corpus", self._snapshot.corpus, what, spaces)
 
     @cached_property
     def _bridge_version(self) -> str:
@@ -73,8 +76,7 @@ class WordSpaceRanker(AngleRanker):
             pairs = [shared(asked, own)[1:] for _, asked, own in self._ground.placed]
             return bridge(*map(np.concatenate, zip(*pairs, strict=True)))
 
-        key = Key("Corpus", self._snapshot.corpus, f"bridge/{self.space}/{self._spaces[0].name}")
-        return self._graph.cache.get(key, self._bridge_version, Bridge, build)
+        return self._graph.cache.get(self._key("bridge"), self._bridge_version, Bridge, build)
 
     @cached_property
     def _centre(self) -> Floats:

@@ -1,7 +1,7 @@
 """Score documents by the words and the concepts that they share with queries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 from operator import add
 
@@ -83,8 +83,7 @@ class WordRanker:
             if translate and name != language
         }
         labels = label_index(graph, thesauri if translate else [], language)
-        # A copy of the snapshot leaves behind all that others have derived from it.
-        return cls(replace(snapshot), thesauri, labels, sections, bridges, length_norms(snapshot))
+        return cls(snapshot, thesauri, labels, sections, bridges, length_norms(snapshot))
 
     def query(self, text: str) -> Query:
         return Query(text, words(text), self.labels.find(text) if self.labels.keys else [])

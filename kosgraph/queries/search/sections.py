@@ -18,9 +18,6 @@ from kosgraph.queries.translation.bridge import Bridge, Targets
 from kosgraph.queries.translation.learning import translator, version_of
 from kosgraph.queries.translation.lexicon import Lexicon
 
-# A later process catches up with fewer new words faster than this one would write the file.
-_WORDS_WORTH_A_SAVE = 2000
-
 
 @dataclass(frozen=True)
 class Section:
@@ -49,23 +46,21 @@ def bridge(
     graph: Graph, snapshot: Snapshot, thesauri: Sequence[Thesaurus], source: str, target: Lexicon
 ) -> Bridge:
     version = version_of(thesauri)
-    key = Key("Corpus", snapshot.corpus, f"targets {source} {target.language}")
-    learned = translator(graph, thesauri, source, target.language)
-
-    def renew() -> Targets:
-        held = graph.cache.latest(key, Targets)
-        held = held if held and held.version == version else None
-        if held and held.words == target.words:
-            return held
-        targets = replace(Targets.of(learned, target, held), version=version)
-        if held is None or _worth_a_save(held.words, targets.words):
-            graph.cache.save(key, targets, version)
-        return targets
 
     def build() -> Bridge:
-        return Bridge(
-            learned, target, graph.cache.memo(key, f"{version}/{snapshot.version}", renew)
-        )
+        learned = translator(graph, thesauri, source, target.language)
+
+        def update(held: Targets | None) -> tuple[Targets, int | None]:
+            held = held if held and held.version == version else None
+            if held and held.words == target.words:
+                return held, 0
+            targets = replace(Targets.of(learned, target, held), version=version)
+            return targets, _words_changed(held, target.words)
+
+        vocabularies = tuple(("Vocabulary", thesaurus.name) for thesaurus in thesauri)
+        key = Key("Corpus", snapshot.corpus, f"targets {source} {target.language}", vocabularies)
+        targets = graph.cache.renew(key, f"{version}/{snapshot.version}", Targets, update)
+        return Bridge(learned, target, targets)
 
     return snapshot.derive(("bridge", source, target.language, version), build)
 
@@ -80,19 +75,15 @@ def length_norms(snapshot: Snapshot) -> Floats:
 
 
 def _lexicon(graph: Graph, snapshot: Snapshot, language: str, words: list[str]) -> Lexicon:
-    key = Key("Corpus", snapshot.corpus, f"lexicon {language}")
-
-    def renew() -> Lexicon:
-        held = graph.cache.latest(key, Lexicon)
+    def update(held: Lexicon | None) -> tuple[Lexicon, int | None]:
         if held and held.words == words:
-            return held
-        lexicon = Lexicon.of(words, language, held)
-        if held is None or _worth_a_save(held.words, words):
-            graph.cache.save(key, lexicon, snapshot.version)
-        return lexicon
+            return held, 0
+        return Lexicon.of(words, language, held), _words_changed(held, words)
 
-    return graph.cache.memo(key, snapshot.version, renew)
+    key = Key("Corpus", snapshot.corpus, f"lexicon {language}")
+    return graph.cache.renew(key, snapshot.version, Lexicon, update)
 
 
-def _worth_a_save(before: list[str], after: list[str]) -> bool:
-    return len(before) // _WORDS_WORTH_A_SAVE != len(after) // _WORDS_WORTH_A_SAVE
+def _words_changed(held: Lexicon | Targets | None, words: list[str]) -> int | None:
+    """An estimate, which only decides when to save."""
+    return None if held is None else max(abs(len(words) - len(held.words)), 1)

@@ -147,10 +147,11 @@ class Scope:
         return snapshot_of_sets(self.graph, self.catalog, self.corpus, terms, concepts)
 
     def _family(self, held: Snapshot) -> Family:
-        if not self._given:
-            return held.derive("documents", lambda: Documents(self.graph, held, None))
-        # One slot for each corpus, so that a server's memory does not grow with every filter.
-        key, version = Key("Corpus", self.corpus, "family"), digest(held.version, repr(self._given))
+        if self._partial:
+            return Documents(self.graph, held, None)
+        # All options share one slot, so that a run of filters does not evict what lasts.
+        key = Key("Corpus", self.corpus, "family with options" if self._given else "family")
+        version = f"{held.version}/{self._given!r}"
         return self.graph.cache.memo(key, version, lambda: self._construct(held))
 
     def _construct(self, held: Snapshot) -> Family:

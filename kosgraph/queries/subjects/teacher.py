@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from kosgraph.arrays import Ints, Sparse, only_columns, sparse
-from kosgraph.graph.cache import Key
+from kosgraph.graph.cache import Key, Memo
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.snapshot import Membership, Snapshot
@@ -36,18 +36,19 @@ class Teacher:
     subjects: Sparse  # all documents × concepts
     documents: Ints  # those to learn from
     whole: bool = True  # none is held out, so what is derived may be stored
-    _indexers: dict[str, Indexer] = field(default_factory=dict, init=False)
+    _indexers: Memo = field(default_factory=Memo, init=False)
 
     def without(self, documents: Ints) -> "Teacher":
         return replace(self, documents=np.setdiff1d(self.documents, documents), whole=False)
 
     def indexer(self, language: str) -> Indexer:
-        if language not in self._indexers:
+        def build() -> Indexer:
             other, native = better_language(self._language_counts, language)
             index = self._index(self.label_languages(language))
             across = self._bridge(language, other) if other else None
-            self._indexers[language] = Indexer(self.thesaurus, language, index, across, native)
-        return self._indexers[language]
+            return Indexer(self.thesaurus, language, index, across, native)
+
+        return self._indexers.get(language, build)
 
     @cached_property
     def label(self) -> Callable[[int, str], str]:
@@ -120,7 +121,7 @@ def _by_concept(corpus: Snapshot, source: Thesaurus, by: By) -> Sparse:
 def _key(source: Thesaurus, corpus: Snapshot, what: str) -> Key:
     if corpus is _NO_CORPUS:
         return Key("Vocabulary", source.name, what)
-    return Key("Corpus", corpus.corpus, f"{what} of {source.name}")
+    return Key("Corpus", corpus.corpus, what, (("Vocabulary", source.name),))
 
 
 def _version(source: Thesaurus, corpus: Snapshot) -> str:

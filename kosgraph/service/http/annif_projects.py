@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
 from kosgraph.errors import NotFoundError
+from kosgraph.graph.cache import Key
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.stored import thesaurus
@@ -87,9 +87,15 @@ def all_projects(graph: Graph) -> Iterator[Project]:
         yield from (Project(vocabulary, None, language) for language in labelled)
 
 
-def find_project(graph: Graph, project_id: str) -> Project:
+def split_project_id(project_id: str) -> tuple[str, str, str]:
+    """The vocabulary, the corpus (or an empty string) and the language."""
     source, _, language = project_id.rpartition("-")
     vocab, _, corpus = source.partition(":")
+    return vocab, corpus, language
+
+
+def find_project(graph: Graph, project_id: str) -> Project:
+    vocab, corpus, language = split_project_id(project_id)
     catalog = graph.probe()
     if catalog.find("Vocabulary", vocab) and (not corpus or catalog.find("Corpus", corpus)):
         vocabulary = thesaurus(graph, catalog, vocab)
@@ -100,11 +106,12 @@ def find_project(graph: Graph, project_id: str) -> Project:
     raise NotFoundError(f"There is no project {project_id!r}. /v1/projects lists them.")
 
 
-@lru_cache(maxsize=256)
 def project_names(graph: Graph, project_id: str) -> tuple[str, str | None, str]:
-    """What an id stands for never changes, so this spares each suggestion a second probe."""
-    vocabulary, corpus, language = find_project(graph, project_id)
-    return vocabulary.name, corpus, language
+    """Like `find_project`, but cached, which spares each suggestion a second probe."""
+    vocab, corpus, language = split_project_id(project_id)
+    key = Key("Vocabulary", vocab, f"project in {language}", (("Corpus", corpus),))
+    graph.cache.memo(key, "", lambda: find_project(graph, project_id).language)
+    return vocab, corpus or None, language
 
 
 def _labelled(vocabulary: Thesaurus) -> list[str]:
