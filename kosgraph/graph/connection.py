@@ -62,13 +62,16 @@ class Graph:
 
     def after_fork(self) -> None:
         forks.never_finalise((self._driver, self.workers))
-        self.cache, self.workers = Cache(self.home / "cache"), Workers(self._scheduler)
+        self.cache.after_fork()
+        self.workers = Workers(self._scheduler)
         self._server = self._server and PrivateServer(self.home)
         self._connect(self.address)
 
     def probe(self) -> Catalog:
         """The catalog as of now. Each call of the API starts with one probe."""
-        return self._probe().catalog
+        catalog = self._probe().catalog
+        self.cache.observe(catalog)
+        return catalog
 
     def read(self, statement: str, /, **values: Any) -> list[neo4j.Record]:
         return self.in_session(lambda session: list(session.run(statement, values)))

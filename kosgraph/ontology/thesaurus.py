@@ -10,6 +10,7 @@ import numpy as np
 
 from kosgraph.arrays import Ints, Mask, Sparse, position
 from kosgraph.errors import InputError, NotFoundError, listed
+from kosgraph.graph.cache import Memo
 from kosgraph.text.labels import LabelMatcher
 from kosgraph.text.languages import preference, primary
 from kosgraph.text.words import words
@@ -56,14 +57,10 @@ class Thesaurus:
     notes: Texts
     broader: Sparse  # concepts × their parents
     related: Sparse  # symmetric
-    _matchers: dict[str, LabelMatcher] = field(default_factory=dict, init=False, repr=False)
+    _matchers: Memo = field(default_factory=Memo, init=False, repr=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.uris)
-
-    def __getstate__(self) -> dict[str, object]:
-        # Matchers cannot travel to a cluster's workers, which build their own.
-        return vars(self) | {"_matchers": {}}
 
     def index(self, uri: str) -> int | None:
         return position(self.uris, uri)
@@ -103,9 +100,9 @@ class Thesaurus:
         ]
 
     def matcher(self, language: str) -> LabelMatcher:
-        if language not in self._matchers:
-            self._matchers[language] = LabelMatcher(self.labels_in(language), language)
-        return self._matchers[language]
+        return self._matchers.get(
+            language, lambda: LabelMatcher(self.labels_in(language), language)
+        )
 
     def below(self, concepts: Iterable[int]) -> Ints:
         """The concepts themselves and everything under them. Cycles do no harm."""

@@ -71,7 +71,7 @@ def exemplars(
         )
 
     entries = catalog.get("Space", space.name), catalog.get("Vocabulary", thesaurus.name)
-    key = Key("Space", space.name, f"exemplars/{thesaurus.name}")
+    key = Key("Space", space.name, "exemplars", (("Vocabulary", thesaurus.name),))
     return graph.cache.get(key, "/".join(map(catalog.version, entries)), Exemplars, build)
 
 

@@ -73,8 +73,7 @@ def translator(graph: Graph, thesauri: Sequence[Thesaurus], source: str, target:
 
 def cache_key(thesauri: Sequence[Thesaurus], what: str) -> Key:
     """For something that is learned from several thesauri together."""
-    names = [thesaurus.name for thesaurus in thesauri]
-    return Key("Vocabulary", min(names, default=""), f"{what} of {'/'.join(names)}")
+    return Key("Vocabulary", "", what, tuple(("Vocabulary", one.name) for one in thesauri))
 
 
 def version_of(thesauri: Sequence[Thesaurus]) -> str:
