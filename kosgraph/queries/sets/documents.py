@@ -5,6 +5,7 @@ from functools import reduce
 
 import numpy as np
 
+from kosgraph import deadline
 from kosgraph.arrays import Floats, Ints, Sparse
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import full_texts, titles_and_texts
@@ -64,6 +65,7 @@ class Documents(Family):
         """Each document that has the phrase, with the word positions at which it starts."""
         candidates = reduce(np.intersect1d, map(self.terms.documents, phrase))
         for atom, text in zip(candidates.tolist(), self.texts(candidates), strict=True):
+            deadline.check()
             found = words_of(text)
             starts = [
                 at

@@ -8,14 +8,18 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from kosgraph.arrays import Floats, Ints, Sparse, binary, columns_of
+from kosgraph.arrays import Floats, Ints, Sparse, binary, columns_of, sparse
 from kosgraph.graph.snapshot import Membership, Snapshot
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.narrowing import By
 
 
 class Family(ABC):
-    """A set is a sorted array of atoms. `terms` has the set of every term; counts are ignored."""
+    """`terms` has the set of every term.
+
+    Here a set is a sorted array of atoms, and many sets are the rows of a matrix whose values are
+    ignored. A subclass may choose other forms, so only a family's own methods look inside a set.
+    """
 
     atoms_are: ClassVar[str]
 
@@ -41,6 +45,25 @@ class Family(ABC):
     def sources(self, atoms: Ints, limit: int) -> list[tuple[str, str]]:
         """What stands behind the first atoms, as (id, a line to show)."""
 
+    def member(self, sets: Sparse, row: int) -> Ints:
+        """One row as a set."""
+        return columns_of(sets, row)
+
+    def combined(self, operator: str, a: Ints, b: Ints) -> Ints:
+        """The intersection (`&`), union (`|`) or difference (`-`) of two sets."""
+        if operator == "|":
+            return np.union1d(a, b)
+        in_b = np.zeros(self.atom_count, bool)
+        in_b[b] = True
+        return a[in_b[a] if operator == "&" else ~in_b[a]]
+
+    def grouped_terms(self, group_of: Ints, count: int) -> Sparse:
+        """Groups × atoms: the union of the sets of each group's terms."""
+        grouping = sparse(group_of, np.arange(len(group_of)), (count, len(group_of)))
+        sets = binary(grouping @ self.terms.counts)
+        sets.sort_indices()
+        return sets
+
     def measure(self, atoms: Ints) -> float:
         """μ, which is a whole number when atoms have no weights."""
         return len(atoms) if self.weights is None else float(self.weights[atoms].sum())
@@ -53,7 +76,7 @@ class Family(ABC):
 
     @cached_property
     def whole(self) -> float:
-        return self.measure(np.arange(self.atom_count))
+        return self.atom_count if self.weights is None else float(self.weights.sum())
 
     @cached_property
     def term_measures(self) -> Floats:
@@ -66,17 +89,17 @@ class Family(ABC):
         shape = len(sets), self.atom_count
         return csr_array((np.ones(len(atoms), np.float32), atoms, starts), shape=shape)
 
-    def weighted(self, sets: Sparse) -> Sparse:
-        """Rows of ones with each atom's weight in place of its one, ready to be multiplied."""
-        if self.weights is None:
-            return sets
-        return csr_array((self.weights[sets.indices], sets.indices, sets.indptr), shape=sets.shape)
-
     def overlaps(self, rows: Sparse, columns: Sparse) -> Floats:
         """μ(A∩B) for every A of `rows` and B of `columns`."""
         if columns is rows and self.weights is None:
             return _shared_atoms(rows)
-        return np.asarray((self.weighted(rows) @ columns.T).toarray(), np.float64)
+        return np.asarray((self._weighted(rows) @ columns.T).toarray(), np.float64)
+
+    def sparse_overlaps(self, rows: Sparse, by_atom: Sparse) -> Sparse:
+        """Like `overlaps`, where `by_atom` is the other sets transposed."""
+        shared = self._weighted(rows) @ by_atom
+        shared.eliminate_zeros()
+        return shared
 
     def overlaps_with_terms(self, atoms: Ints) -> Floats:
         """μ(A∩t) for every term t. It visits only the terms of A's own atoms."""
@@ -85,6 +108,12 @@ class Family(ABC):
         if self.weights is not None:
             weights = np.repeat(self.weights[atoms], np.diff(members.indptr))
         return np.bincount(members.indices, weights, len(self.terms.names)).astype(np.float64)
+
+    def _weighted(self, sets: Sparse) -> Sparse:
+        """Rows of ones with each atom's weight in place of its one, ready to be multiplied."""
+        if self.weights is None:
+            return sets
+        return csr_array((self.weights[sets.indices], sets.indices, sets.indptr), shape=sets.shape)
 
 
 def _shared_atoms(sets: Sparse) -> Floats:

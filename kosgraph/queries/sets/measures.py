@@ -90,9 +90,7 @@ class Matrix(Record):
 
 def measure(scope: Scope, a: Set, b: Set, examples: int) -> Measure:
     first, second, family = scope.find(a), scope.find(b), scope.family
-    in_first = np.zeros(family.atom_count, bool)
-    in_first[first.atoms] = True
-    both = second.atoms[in_first[second.atoms]]
+    both = family.combined("&", first.atoms, second.atoms)
     sizes = first.measure, second.measure, family.measure(both)
     values = {
         name: np.asarray(formula(*sizes)).item() for name, formula in formulas.FORMULAS.items()

@@ -11,9 +11,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import vstack
 
-from kosgraph.arrays import Floats, Ints, Sparse, binary, columns_of, sparse, with_values
+from kosgraph.arrays import Floats, Ints, Sparse, with_values
 from kosgraph.errors import NotFoundError
-from kosgraph.graph.cache import Key
 from kosgraph.progress import task
 from kosgraph.queries.sets.expressions import Term
 from kosgraph.queries.sets.family import Family
@@ -46,8 +45,7 @@ class Profiles:
 
 
 def stemmed(scope: Scope) -> Stemmed:
-    key = Key("Corpus", scope.corpus, "stem sets")
-    return scope.graph.cache.get(key, scope.version, Stemmed, lambda: _group_by_stem(scope.family))
+    return scope.cached("stem sets", Stemmed, lambda: _group_by_stem(scope.family))
 
 
 def profiles(scope: Scope, sets: Sparse) -> Sparse:
@@ -58,8 +56,7 @@ def profiles(scope: Scope, sets: Sparse) -> Sparse:
 
 def _profiles(scope: Scope, sets: Sparse) -> Sparse:
     family, universe = scope.family, stemmed(scope)
-    shared = family.weighted(sets) @ universe.by_atom
-    shared.eliminate_zeros()
+    shared = family.sparse_overlaps(sets, universe.by_atom)
     row = np.repeat(np.arange(sets.shape[0]), np.diff(shared.indptr))
     own, other = family.measures(sets)[row], universe.measures[shared.indices]
     values = association(own, other, shared.data, family.whole)
@@ -73,8 +70,7 @@ def all_profiles(scope: Scope) -> Sparse:
     def build() -> Profiles:
         return Profiles(profiles(scope, stemmed(scope).sets))
 
-    key = Key("Corpus", scope.corpus, "profiles")
-    return scope.graph.cache.get(key, scope.version, Profiles, build).unit
+    return scope.cached("profiles", Profiles, build).unit
 
 
 def profiles_of(scope: Scope, found: Sequence[Found], *, may_be_flat: bool = False) -> Sparse:
@@ -82,7 +78,7 @@ def profiles_of(scope: Scope, found: Sequence[Found], *, may_be_flat: bool = Fal
     universe = stemmed(scope)
     stem_rows = [stem_of(scope, one) for one in found]
     sets = [
-        one.atoms if stem is None else columns_of(universe.sets, stem)
+        one.atoms if stem is None else scope.family.member(universe.sets, stem)
         for one, stem in zip(found, stem_rows, strict=True)
     ]
     unit = profiles(scope, scope.family.stacked(sets))
@@ -128,7 +124,5 @@ def _group_by_stem(family: Family) -> Stemmed:
         rows = np.flatnonzero(language_of == code)
         found = stems([names[row] for row in rows.tolist()], language)
         stem_of[rows] = [numbers.setdefault((code, stem), len(numbers)) for stem in found]
-    grouping = sparse(stem_of, np.arange(len(names)), (len(numbers), len(names)))
-    sets = binary(grouping @ family.terms.counts)
-    sets.sort_indices()
+    sets = family.grouped_terms(stem_of, len(numbers))
     return Stemmed(stem_of, sets, family.measures(sets))

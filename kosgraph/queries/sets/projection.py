@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kosgraph.arrays import Floats, binary, top
+from kosgraph.arrays import Floats, top
 from kosgraph.errors import InputError, require_positive
 from kosgraph.exports import write_csv
 from kosgraph.queries.sets.expressions import Set
@@ -65,15 +65,19 @@ def project(
     if not sets or (on and vocab):
         raise InputError("Name at least one set, and a universe of either sets or a vocabulary.")
     family, found = scope.family, [scope.find(one) for one in sets]
+    stacked = family.stacked([one.atoms for one in found])
     if on:
         members = [scope.find(one, may_be_empty=True) for one in on]
         names, universe = [one.name for one in members], family.stacked([m.atoms for m in members])
+        shared = family.overlaps(universe, stacked).T
     else:
-        thesaurus = scope.vocabulary(vocab) if vocab else None
-        universe = family.concept_sets(thesaurus) if thesaurus else binary(family.terms.counts)
-    shared = family.overlaps(universe, family.stacked([one.atoms for one in found])).T
-    if not on:
-        chosen = _most_telling(found, family.measures(universe), shared, family.whole, k)
+        if thesaurus := scope.vocabulary(vocab) if vocab else None:
+            universe = family.concept_sets(thesaurus)
+            sizes, shared = family.measures(universe), family.overlaps(universe, stacked).T
+        else:
+            sizes = family.term_measures
+            shared = np.array([family.overlaps_with_terms(one.atoms) for one in found])
+        chosen = _most_telling(found, sizes, shared, family.whole, k)
         shared = shared[:, chosen]
         names = [
             thesaurus.label(at, lang) if thesaurus else family.terms.names[at] for at in chosen

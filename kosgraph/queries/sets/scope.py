@@ -1,12 +1,13 @@
 """From the sets that a question names, and its options, to arrays of atoms."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TypedDict
+from functools import cached_property, reduce
+from typing import TypedDict, TypeVar
 
 import numpy as np
 
+from kosgraph import deadline
 from kosgraph.arrays import Floats, Ints, position
 from kosgraph.errors import InputError, NotFoundError, listed, require_positive
 from kosgraph.graph.cache import Key, digest
@@ -16,7 +17,7 @@ from kosgraph.graph.snapshot import Membership, Snapshot
 from kosgraph.graph.snapshots import snapshot, snapshot_of_sets
 from kosgraph.ontology.stored import resolve_concept, thesauri_of, thesaurus
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.narrowing import Where, document_mask
+from kosgraph.queries.narrowing import Where, concept_documents, document_mask
 from kosgraph.queries.sets.dictionary import Dictionary, define_headwords, headword
 from kosgraph.queries.sets.documents import Documents
 from kosgraph.queries.sets.expressions import Combined, Concept, Set, Term
@@ -25,11 +26,10 @@ from kosgraph.queries.sets.syntax import parse
 from kosgraph.queries.sets.windows import Runs, Windows, cut_into_runs
 from kosgraph.text.words import words
 
-_OPERATIONS = {
-    "&": lambda a, b: np.intersect1d(a, b, assume_unique=True),
-    "|": np.union1d,
-    "-": lambda a, b: np.setdiff1d(a, b, assume_unique=True),
-}
+T = TypeVar("T")
+
+# Sets that lie in more of the documents than this share the cached windows of the whole corpus.
+_SHARE_READ_FOR_FEW_SETS = 0.1
 
 
 class Options(TypedDict, total=False):
@@ -58,7 +58,7 @@ class Scope:
     def __init__(
         self, graph: Graph, corpus: str, options: Options, few: Sequence[Set] = ()
     ) -> None:
-        """A question that needs only a `few` sets need not wait for a snapshot's rebuild."""
+        """A question that needs only a `few` sets waits for no work on the whole corpus."""
         if unknown := sorted(set(options) - Options.__optional_keys__):
             raise TypeError(f"Unknown option {listed(unknown)}.")
         self.graph, self.corpus, self.catalog = graph, corpus, graph.probe()
@@ -66,12 +66,13 @@ class Scope:
         self._given = {name: value for name, value in options.items() if value or value == 0}
         self._partial = bool(few) and not self._given
         held = self._few_sets(few) if self._partial else snapshot(graph, self.catalog, corpus)
-        self.family = self._family(held)
+        self._leaves: dict[Hashable, Ints] = {}
+        self.family = self._family(held, few)
 
-    @property
-    def version(self) -> str:
-        """A cache key for what is derived from `family`."""
-        return digest(self.family.snapshot.version, repr(self._given))
+    def cached(self, what: str, kind: type[T], build: Callable[[], T]) -> T:
+        """Something that is derived from `family`."""
+        key, version = self._cache_entry(what, self.family.snapshot)
+        return self.graph.cache.get(key, version, kind, build, interruptible=bool(self._given))
 
     def find(self, given: Set | str, *, may_be_empty: bool = False) -> Found:
         expression = parse(given)
@@ -99,16 +100,21 @@ class Scope:
         return [at for one, at in named if one.name == owner.name]
 
     def _atoms(self, expression: Set) -> Ints:
-        match expression:
-            case Combined(operator, left, right):
-                atoms: Ints = _OPERATIONS[operator](self._atoms(left), self._atoms(right))
-                return atoms
-            case Concept(by=by):
-                return self.family.of_concepts(*self._concepts(expression), by)
-        return self._term(str(expression))
+        if isinstance(expression, Combined):
+            left, right = self._atoms(expression.left), self._atoms(expression.right)
+            return self.family.combined(expression.operator, left, right)
+        deadline.check()
+        # A phrase is read from the texts, so one that is repeated must not be read again.
+        text = str(expression)
+        leaf = expression if isinstance(expression, Concept) else tuple(words(text))
+        if leaf not in self._leaves:
+            if isinstance(leaf, Concept):
+                self._leaves[leaf] = self.family.of_concepts(*self._concepts(leaf), leaf.by)
+            else:
+                self._leaves[leaf] = self._term(text, list(leaf))
+        return self._leaves[leaf]
 
-    def _term(self, text: str) -> Ints:
-        parts = words(text)
+    def _term(self, text: str, parts: list[str]) -> Ints:
         if not parts:
             raise InputError(f"{text!r} has no word in it. Give a term, a phrase or a concept.")
         if len(atoms := self.family.of_words(parts)):
@@ -146,22 +152,48 @@ class Scope:
         concepts = ((owner.name, owner.uris[at]) for owner, some in found for at in some)
         return snapshot_of_sets(self.graph, self.catalog, self.corpus, terms, concepts)
 
-    def _family(self, held: Snapshot) -> Family:
+    def _family(self, held: Snapshot, few: Sequence[Set]) -> Family:
         if self._partial:
             return Documents(self.graph, held, None)
-        # All options share one slot, so that a run of filters does not evict what lasts.
-        key = Key("Corpus", self.corpus, "family with options" if self._given else "family")
-        version = f"{held.version}/{self._given!r}"
+        window = self._options.get("window")
+        if few and window is not None and not self._options.get("headwords"):
+            require_positive(window=window)
+            holding = self._documents_holding(held, few)
+            if len(holding) <= _SHARE_READ_FOR_FEW_SETS * len(held.ids):
+                chosen = self._chosen_documents(held)
+                kept = holding if chosen is None else np.intersect1d(holding, chosen)
+                documents = Documents(self.graph, held, kept, self._document_weights(held))
+                return Windows(documents, window, cut_into_runs(documents, window))
+        key, version = self._cache_entry("family", held)
         return self.graph.cache.memo(key, version, lambda: self._construct(held))
+
+    def _cache_entry(self, what: str, held: Snapshot) -> tuple[Key, str]:
+        """All options share one key, so that a run of filters does not evict what lasts."""
+        key = Key("Corpus", self.corpus, f"{what} with options" if self._given else what)
+        return key, digest(held.version, repr(self._given))
+
+    def _documents_holding(self, held: Snapshot, sets: Sequence[Set]) -> Ints:
+        """The documents that can have a part in these sets."""
+        found: list[Ints] = [np.empty(0, np.int32)]
+        for leaf in (leaf for one in sets for leaf in one.leaves()):
+            if isinstance(leaf, Concept):
+                found.append(concept_documents(held, *self._concepts(leaf), leaf.by))
+            elif parts := words(str(leaf)):
+                found.append(reduce(np.intersect1d, map(held.terms.documents, parts)))
+        return np.unique(np.concatenate(found))
+
+    def _chosen_documents(self, held: Snapshot) -> Ints | None:
+        where = self._options.get("where")
+        mask = document_mask(self.graph, held, self._options.get("lang"), where)
+        if mask is not None and not mask.any():
+            raise NotFoundError(f"No document of {self.corpus} fits {where}.")
+        return None if mask is None else np.flatnonzero(mask)
 
     def _construct(self, held: Snapshot) -> Family:
         graph, options = self.graph, self._options
         window, field = options.get("window"), options.get("headwords")
         weights = options.get("weights")
-        mask = document_mask(graph, held, options.get("lang"), options.get("where"))
-        if mask is not None and not mask.any():
-            raise NotFoundError(f"No document of {self.corpus} fits {options.get('where')}.")
-        kept = None if mask is None else np.flatnonzero(mask)
+        kept = self._chosen_documents(held)
         version = digest(
             held.version, options.get("lang"), repr(options.get("where")), window, field
         )
@@ -174,6 +206,7 @@ class Scope:
                 version,
                 Membership,
                 lambda: define_headwords(entries, field_values(graph, held, field)),
+                interruptible=True,
             )
             named = {headword(word): weight for word, weight in (weights or {}).items()}
             return Dictionary(held, terms, _weights_by_name(terms.names, named))
@@ -182,7 +215,9 @@ class Scope:
             return documents
         require_positive(window=window)
         key = Key("Corpus", self.corpus, "windows")
-        runs = graph.cache.get(key, version, Runs, lambda: cut_into_runs(documents, window))
+        runs = graph.cache.get(
+            key, version, Runs, lambda: cut_into_runs(documents, window), interruptible=True
+        )
         return Windows(documents, window, runs)
 
     def _document_weights(self, held: Snapshot) -> Floats | None:

@@ -1,26 +1,30 @@
-"""The windows construction (§4.2): atoms are the runs of n consecutive words in each text."""
+"""The windows construction (§4.2): atoms are the runs of n consecutive words in each text.
+
+One occurrence of a word lies in up to n consecutive runs. So a set is kept as ranges of runs,
+and takes memory in proportion to its occurrences, whatever n is.
+"""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
-from scipy.sparse import hstack
+from scipy.sparse import csr_array, hstack
 
-from kosgraph.arrays import Ints, Sparse, batches, binary, columns_of, sparse
-from kosgraph.errors import InputError
+from kosgraph import deadline
+from kosgraph.arrays import Floats, Ints, Sparse, batches, columns_of, values_of
 from kosgraph.graph.snapshot import Membership
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
 from kosgraph.queries.narrowing import By
+from kosgraph.queries.sets import ranges
 from kosgraph.queries.sets.documents import Documents
 from kosgraph.queries.sets.family import Family
 from kosgraph.text.words import tokens, words
 
-# Terms × runs takes 8 bytes for each word of each run.
-MAX_CELLS = 300_000_000
-
 _DOCUMENTS_A_BLOCK = 2000
+_LONGEST_TEXT = 2**31 - 1  # in words
 
 
 @dataclass(frozen=True)
@@ -32,32 +36,32 @@ class Runs:
 
 
 def cut_into_runs(documents: Documents, size: int) -> Runs:
-    if documents.terms.counts.sum() * size > MAX_CELLS:
-        raise InputError(
-            f"Windows of {size} words over this corpus would have more than {MAX_CELLS:,} words "
-            "in all. Choose a smaller window, or narrow the corpus."
-        )
-    row_of = {word: row for row, word in enumerate(documents.terms.names)}
-    run_counts, blocks = [0], [sparse([], [], (len(row_of), 0))]
+    names, size = documents.terms.names, min(size, _LONGEST_TEXT)
+    run_counts, blocks = [0], [ranges.matrix([], [], [], (len(names), 0))]
     with task("Cutting texts into windows", documents.atom_count) as advance:
         for atoms in batches(range(documents.atom_count), _DOCUMENTS_A_BLOCK):
-            runs = []
+            cells, first = [], 0
             for atom, text in zip(atoms, documents.texts(np.array(atoms)), strict=True):
                 # A word whose edge was deleted keeps its place, but belongs to no set.
-                linked = set(columns_of(documents.terms.by_document, atom).tolist())
-                rows = [row if (row := row_of.get(word)) in linked else -1 for word in words(text)]
-                padded = np.array(rows + [-1] * (size - len(rows)), np.int32)
-                runs.append(np.lib.stride_tricks.sliding_window_view(padded, size))
-            run_counts += map(len, runs)
-            block = np.concatenate(runs)
-            run, place = np.nonzero(block >= 0)
-            blocks.append(sparse(block[run, place], run, (len(row_of), len(block))))
+                linked = columns_of(documents.terms.by_document, atom).tolist()
+                row_of = {names[row]: row for row in linked}
+                rows = np.array([row_of.get(word, -1) for word in words(text)], np.int32)
+                places, count = np.flatnonzero(rows >= 0), max(len(rows) - size + 1, 1)
+                starts, stops = np.maximum(places + 1 - size, 0), np.minimum(places + 1, count)
+                cells.append((rows[places], first + starts, first + stops))
+                run_counts.append(count)
+                first += count
+            rows, starts, stops = map(np.concatenate, zip(*cells, strict=True))
+            blocks.append(ranges.matrix(rows, starts, stops, (len(names), first)))
             advance(len(atoms))
     return Runs(np.cumsum(run_counts), hstack(blocks, format="csr"))
 
 
 class Windows(Family):
-    """A run holds a phrase or a mention only if it holds all of it. It weighs as its document."""
+    """A run holds a phrase or a mention only if it holds all of it. It weighs as its document.
+
+    Sets and matrices of sets have the forms of `ranges`. No range crosses two documents.
+    """
 
     atoms_are = "windows"
 
@@ -72,25 +76,98 @@ class Windows(Family):
 
     def of_words(self, words: list[str]) -> Ints:
         if len(words) == 1:
-            return self.terms.documents(words[0])
-        return _union(
+            row = self.terms.row(words[0])
+            return self._union([]) if row is None else self.member(self.terms.counts, row)
+        return self._union(
             self._holding(document, start, start + len(words))
             for document, starts in self._documents.phrase_starts(words)
             for start in starts
         )
 
     def of_concepts(self, thesaurus: Thesaurus, concepts: Sequence[int], by: By) -> Ints:
-        return _union(runs for _, runs in self._concept_runs(thesaurus, concepts, by))
+        return self._union(runs for _, runs in self._concept_runs(thesaurus, concepts, by))
 
     def concept_sets(self, thesaurus: Thesaurus) -> Sparse:
-        pairs = list(self._concept_runs(thesaurus, range(len(thesaurus)), "both"))
-        rows = np.repeat([concept for concept, _ in pairs], [len(runs) for _, runs in pairs])
-        columns = [run for _, runs in pairs for run in runs]
-        return binary(sparse(rows, columns, (len(thesaurus), self.atom_count)))
+        found = self._concept_runs(thesaurus, range(len(thesaurus)), "both")
+        return self._unions(found, len(thesaurus))
 
     def sources(self, atoms: Ints, limit: int) -> list[tuple[str, str]]:
-        documents = np.unique(np.searchsorted(self._first, atoms, side="right") - 1)
-        return self._documents.sources(documents, limit)
+        return self._documents.sources(np.unique(self._document_of(atoms[::2])), limit)
+
+    def member(self, sets: Sparse, row: int) -> Ints:
+        starts = columns_of(sets, row)
+        return ranges.bounds(starts, starts + values_of(sets, row))
+
+    def combined(self, operator: str, a: Ints, b: Ints) -> Ints:
+        return ranges.combined(operator, a, b)
+
+    def grouped_terms(self, group_of: Ints, count: int) -> Sparse:
+        cells = self.terms.counts.tocoo()
+        stops = cells.col + cells.data
+        return ranges.matrix(group_of[cells.row], cells.col, stops, (count, self.atom_count))
+
+    def measure(self, atoms: Ints) -> float:
+        lengths = atoms[1::2] - atoms[::2]
+        if self.weights is None:
+            return int(lengths.sum())
+        return float(self.weights[atoms[::2]] @ lengths)
+
+    def measures(self, sets: Sparse) -> Floats:
+        return np.asarray(
+            sets @ (np.ones(self.atom_count) if self.weights is None else self.weights)
+        )
+
+    def stacked(self, sets: Sequence[Ints]) -> Sparse:
+        bounds = np.concatenate([np.empty(0, np.int32), *sets], dtype=np.int32)
+        offsets = np.cumsum([0, *map(len, sets)], dtype=np.int32) // 2
+        cells = bounds[1::2] - bounds[::2], bounds[::2].copy(), offsets
+        return csr_array(cells, shape=(len(sets), self.atom_count))
+
+    def overlaps(self, rows: Sparse, columns: Sparse) -> Floats:
+        if rows.shape[0] > columns.shape[0]:
+            return self.overlaps(columns, rows).T
+        return np.asarray(self.sparse_overlaps(rows, columns.T.tocsr()).toarray(), np.float64)
+
+    def sparse_overlaps(self, rows: Sparse, by_atom: Sparse) -> Sparse:
+        longest = int(by_atom.data.max(initial=1))
+        others: list[Ints] = [np.empty(0, np.int32)]
+        values: list[Floats] = [np.empty(0)]
+        for row in range(rows.shape[0]):
+            deadline.check()
+            shared = self._overlaps(self.member(rows, row), by_atom, longest)
+            others.append(np.flatnonzero(shared > 0).astype(np.int32))
+            values.append(shared[others[-1]])
+        offsets = np.cumsum(list(map(len, others)), dtype=np.int32)
+        cells = np.concatenate(values), np.concatenate(others), offsets
+        return csr_array(cells, shape=(rows.shape[0], by_atom.shape[1]))
+
+    def overlaps_with_terms(self, atoms: Ints) -> Floats:
+        return self._overlaps(atoms, self.terms.by_document, min(self._size, self.atom_count))
+
+    def _overlaps(self, atoms: Ints, by_atom: Sparse, longest: int) -> Floats:
+        """μ(A∩B) for each column B. It visits only the ranges that start close enough to meet A."""
+        starts, stops = atoms[::2], atoms[1::2]
+        earliest = np.maximum(starts - longest + 1, self._first[self._document_of(starts)])
+        earliest[1:] = np.maximum(earliest[1:], stops[:-1])
+        near = ranges.members(earliest, stops)
+        counts = by_atom.indptr[near + 1] - by_atom.indptr[near]
+        cells = ranges.members(by_atom.indptr[earliest], by_atom.indptr[stops])
+        others = np.repeat(near, counts)
+        shared = ranges.counts_within(atoms, others, others + by_atom.data[cells])
+        if self.weights is not None:
+            shared *= self.weights[others]
+        return np.bincount(by_atom.indices[cells], shared, by_atom.shape[1]).astype(np.float64)
+
+    def _document_of(self, runs: Ints) -> Ints:
+        return np.searchsorted(self._first, runs, side="right") - 1
+
+    def _union(self, found: Iterable[range]) -> Ints:
+        return self.member(self._unions(((0, runs) for runs in found), 1), 0)
+
+    def _unions(self, found: Iterable[tuple[int, range]], count: int) -> Sparse:
+        numbers = chain.from_iterable((row, runs.start, runs.stop) for row, runs in found)
+        rows, starts, stops = np.fromiter(numbers, np.int64).reshape(-1, 3).T
+        return ranges.matrix(rows, starts, stops, (count, self.atom_count))
 
     def _holding(self, document: int, start: int, stop: int) -> range:
         """The runs that hold a document's words from `start` up to `stop`."""
@@ -117,7 +194,3 @@ class Windows(Family):
                 if (concept, document) in mentioned:
                     span = bisect_left(starts, start), bisect_left(starts, end)
                     yield concept, self._holding(document, *span)
-
-
-def _union(ranges: Iterator[range]) -> Ints:
-    return np.unique(np.fromiter((run for runs in ranges for run in runs), np.int32))

@@ -45,9 +45,10 @@ def evaluate(scope: Scope, rated: Sequence[tuple[str, str, float]], by: str) -> 
         unit = profiles_of(scope, list(found.values()), may_be_flat=True)
         scores = unit[a].multiply(unit[b]).sum(axis=1)
     else:
-        sets = scope.family.stacked([one.atoms for one in found.values()])
-        sizes = scope.family.measures(sets)
-        shared = scope.family.measures(sets[a].multiply(sets[b]).tocsr())
+        family, sets = scope.family, list(found.values())
+        sizes = np.array([one.measure for one in sets], np.float64)
+        both = (family.combined("&", sets[i].atoms, sets[j].atoms) for i, j, _ in usable)
+        shared = np.fromiter(map(family.measure, both), np.float64)
         scores = formulas.FORMULAS[by](sizes[a], sizes[b], shared) * (-1 if by == "q" else 1)
     if np.ptp(scores) == 0 or np.ptp(ratings) == 0:
         raise InputError("All pairs have the same score or rating, so there is no correlation.")
