@@ -38,13 +38,17 @@ class Hierarchy:
 
     def paths(self, concept: int) -> Iterator[list[int]]:
         """Each way from a top down to the concept. There can be very many: take what you need."""
-        waiting = [[concept]]
+        path: dict[int, None] = {}  # from the concept upwards
+        waiting = [(concept, 0)]
         while waiting:
-            path = waiting.pop()
-            above = [parent for parent in self.parents(path[0]) if parent not in path]
-            waiting += ([parent, *path] for parent in reversed(above))
+            step, height = waiting.pop()
+            while len(path) > height:
+                path.popitem()
+            path[step] = None
+            above = [parent for parent in self.parents(step) if parent not in path]
+            waiting += ((parent, height + 1) for parent in reversed(above))
             if not above:
-                yield path
+                yield list(reversed(path))
 
     def similarity(self, a: int, b: int) -> tuple[float, float, int | None, int | None]:
         """Wu–Palmer, path similarity, the links between the two, and their best common ancestor.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import columns_of, top
-from kosgraph.queries.audit.usage import Named, Usage, closure
+from kosgraph.queries.audit.usage import Named, Usage
 from kosgraph.records import Record
 
 
@@ -54,11 +54,11 @@ def by_branch(usage: Usage, k: int) -> tuple[BranchCoverage, ...]:
     tops = np.flatnonzero(usage.live & has_child & ~has_parent)
     if len(tops) == 1:
         tops = np.array(columns_of(narrower, tops[0]))
-    branches = closure(narrower, tops)
-    sizes = branches @ usage.live.astype(np.float64)
+    branches = map(usage.ancestry.below, tops.tolist())
+    sizes = np.array([usage.live[members].sum() for members in branches], np.float64)
 
     def coverage(at: int) -> BranchCoverage:
-        members = columns_of(branches, at)
+        members = usage.ancestry.below(int(tops[at]))
         documents = np.unique(usage.sets[members].indices)
         used = int(np.count_nonzero(usage.sizes[members]))
         return BranchCoverage(

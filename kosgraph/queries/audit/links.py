@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import triu
 
-from kosgraph.arrays import Floats, Ints, Sparse, columns_of, sparse, top, values_of
+from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, sparse, top, values_of
 from kosgraph.errors import InputError
-from kosgraph.queries.audit.usage import Named, Usage, closure
+from kosgraph.ontology.ancestry import Ancestry
+from kosgraph.queries.audit.usage import Named, Usage
 from kosgraph.queries.sets.profiles import row_blocks
 from kosgraph.records import Record
 
@@ -53,8 +54,13 @@ class Recovery(Record):
 
 
 class Links(NamedTuple):
-    broader: Sparse
+    ancestry: Ancestry
     related: Sparse
+
+    def known(self, concept: int, others: Ints) -> Mask:
+        """What must not be proposed: it is stated or implied already, or would contradict SKOS."""
+        in_line = self.ancestry.is_under(concept, others) | self.ancestry.is_under(others, concept)
+        return in_line | np.isin(others, columns_of(self.related, concept))
 
 
 def broader_score(a: float, b: Floats, shared: Floats, whole: int) -> Floats:
@@ -74,7 +80,7 @@ SCORES: dict[str, Score] = {"broader": broader_score, "related": related_score}
 
 def propose(usage: Usage, kind: str, k: int) -> tuple[Proposal, ...]:
     """The k strongest proposals, of which each concept contributes its best."""
-    links = Links(usage.thesaurus.broader, usage.thesaurus.related)
+    links = Links(usage.ancestry, usage.thesaurus.related)
     best: dict[tuple[int, int], float] = {}
     for concept, others, scores in _ranked(usage, links, np.flatnonzero(usage.sizes), kind, 1):
         for other, score in zip(others.tolist(), scores.tolist(), strict=True):
@@ -87,24 +93,23 @@ def propose(usage: Usage, kind: str, k: int) -> tuple[Proposal, ...]:
 
 def recover_hidden(usage: Usage, seed: int) -> Iterator[Recovery]:
     """Hide a tenth of each kind of link, and see how many the proposals bring back."""
-    stated = Links(usage.thesaurus.broader, usage.thesaurus.related)
-    if not (stated.broader.nnz or stated.related.nnz):
+    broader, related = usage.thesaurus.broader, usage.thesaurus.related
+    if not (broader.nnz or related.nnz):
         raise InputError(f"{usage.thesaurus.name} has no broader or related links to hide.")
     generator, frequent = np.random.default_rng(abs(seed)), np.argsort(-usage.sizes, kind="stable")
-    for kind, links in stated._asdict().items():
+    for kind, links in (("broader", broader), ("related", related)):
         cells = (links if kind == "broader" else triu(links, 1)).tocoo()
         drawn = generator.permutation(cells.nnz)[: round(cells.nnz * _HIDDEN_SHARE)]
         a, b = cells.row[drawn], cells.col[drawn]
         gone = sparse(a, b, links.shape)
-        left = stated._replace(**{kind: links - (gone if kind == "broader" else gone + gone.T)})
+        if kind == "broader":
+            left = Links(Ancestry(broader - gone), related)
+        else:
+            left = Links(usage.ancestry, related - (gone + gone.T))
         findable = (usage.sizes[a] > 0) & (usage.sizes[b] > 0)
         a, b = a[findable], b[findable]
         ours = (others for _, others, _ in _ranked(usage, left, a, kind, _PROPOSALS_JUDGED))
-        known = _known(left, a)
-        baseline = (
-            frequent[~np.isin(frequent, columns_of(known, at))][:_PROPOSALS_JUDGED]
-            for at in range(len(a))
-        )
+        baseline = (_first_unknown(left, concept, frequent) for concept in a.tolist())
         yield Recovery(kind, len(drawn), len(a), _hits(b, ours), _hits(b, baseline))
 
 
@@ -112,23 +117,27 @@ def _surprise(share: Floats, chance: Floats | float) -> Floats:
     return np.asarray(share * np.maximum(np.log(share / chance), 0))
 
 
-def _known(links: Links, concepts: Ints) -> Sparse:
-    """What must not be proposed: it is stated or implied already, or would contradict SKOS."""
-    line = closure(links.broader, concepts) + closure(links.broader.T.tocsr(), concepts)
-    return line + links.related[concepts]
+def _first_unknown(links: Links, concept: int, candidates: Ints) -> Ints:
+    """Tries ever more of the candidates, since the first few are nearly always enough."""
+    tried = _PROPOSALS_JUDGED
+    while True:
+        tried *= 4
+        found = candidates[:tried][~links.known(concept, candidates[:tried])]
+        if len(found) >= _PROPOSALS_JUDGED or tried >= len(candidates):
+            return found[:_PROPOSALS_JUDGED]
 
 
 def _ranked(
     usage: Usage, links: Links, concepts: Ints, kind: str, k: int
 ) -> Iterator[tuple[int, Ints, Floats]]:
-    known, whole = _known(links, concepts), len(usage.snapshot.ids)
+    whole = len(usage.snapshot.ids)
     for start, block in row_blocks(usage.sets[concepts], f"Looking for {kind} links"):
         overlaps = block @ usage.by_document
         overlaps.sort_indices()
         for at, concept in enumerate(concepts[start : start + block.shape[0]].tolist()):
             others, shared = columns_of(overlaps, at), values_of(overlaps, at)
             scores = SCORES[kind](usage.sizes[concept], usage.sizes[others], shared, whole)
-            scores[np.isin(others, columns_of(known, start + at))] = 0
+            scores[links.known(concept, others)] = 0
             best = top(scores, k)
             best = best[scores[best] > 0]
             yield concept, others[best], scores[best]

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import diags_array
 
-from kosgraph.arrays import Floats, Ints, Sparse, columns_of, sparse
+from kosgraph.arrays import Floats, Ints, Sparse, columns_of
 from kosgraph.graph.snapshot import Snapshot
+from kosgraph.ontology.ancestry import Ancestry
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.narrowing import concept_matrix
 from kosgraph.queries.sets.scope import Scope
@@ -47,6 +48,10 @@ class Usage:
     def sizes(self) -> Floats:
         return np.diff(self.sets.indptr).astype(np.float64)
 
+    @cached_property
+    def ancestry(self) -> Ancestry:
+        return Ancestry(self.thesaurus.broader)
+
     def documents(self, concept: int) -> Ints:
         return np.sort(columns_of(self.sets, concept))
 
@@ -57,13 +62,3 @@ class Usage:
         """The ids of a few documents, spread over all of them."""
         places = np.unique(np.linspace(0, len(documents) - 1, _EXAMPLES, dtype=int))
         return tuple(self.snapshot.ids[at] for at in documents[places]) if len(documents) else ()
-
-
-def closure(links: Sparse, starts: Ints) -> Sparse:
-    """For each start, itself and every concept that the links lead to. Cycles do no harm."""
-    reached = frontier = sparse(np.arange(len(starts)), starts, (len(starts), links.shape[1]))
-    while frontier.nnz:
-        step = (frontier @ links).sign()
-        frontier = (step - step.multiply(reached)).tocsr()
-        reached = reached + frontier
-    return reached
