@@ -1,11 +1,13 @@
 """Checks of the hierarchy and of the other links between concepts."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import compress
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from kosgraph.arrays import sparse
+from kosgraph.arrays import Sparse, sparse
+from kosgraph.ontology.ancestry import Ancestry
 from kosgraph.ontology.checks.inspection import (
     ERROR,
     INFO,
@@ -33,13 +35,31 @@ _INVERSES = (
 )
 
 
-def _components(links: Collection[Pair], *, strong: bool) -> Iterable[set[str]]:
-    nodes = list({end for link in links for end in link})
-    number = {node: at for at, node in enumerate(nodes)}
+def _as_matrix(links: Collection[Pair]) -> tuple[dict[str, int], Sparse]:
+    """A number for each end of a link, and the links between those numbers."""
+    number = {node: at for at, node in enumerate({end for link in links for end in link})}
     ends = np.array([number[end] for link in links for end in link], np.int32)
-    matrix = sparse(ends[::2], ends[1::2], (len(nodes), len(nodes)))
+    return number, sparse(ends[::2], ends[1::2], (len(number), len(number)))
+
+
+def _components(links: Collection[Pair], *, strong: bool) -> Iterable[set[str]]:
+    nodes, matrix = _as_matrix(links)
     found = connected_components(matrix, connection="strong" if strong else "weak")[1]
     return grouped(zip(found.tolist(), nodes, strict=True)).values()
+
+
+def _implied(links: Collection[Pair], pairs: Collection[Pair]) -> set[Pair]:
+    """The pairs that one link or more lead along, from the first concept up to the second."""
+    if not pairs:
+        return set()
+    number, matrix = _as_matrix(links)
+    pairs = [(a, b) for a, b in pairs if a in number and b in number]
+    # A concept lies above itself only if one of its parents lies under it.
+    parents = grouped(links) if any(a == b for a, b in pairs) else {}
+    tests = [(a, b, start) for a, b in pairs for start in (parents.get(a, ()) if a == b else [a])]
+    lower = np.array([number[start] for _, _, start in tests], np.int32)
+    upper = np.array([number[b] for _, b, _ in tests], np.int32)
+    return {(a, b) for a, b, _ in compress(tests, Ancestry(matrix).is_under(lower, upper))}
 
 
 def _above(parents: Mapping[str, set[str]], start: Iterable[str], avoiding: str = "") -> set[str]:
@@ -60,9 +80,8 @@ def _above(parents: Mapping[str, set[str]], start: Iterable[str], avoiding: str 
     "Remove the related link, or the link of the hierarchy.",
 )
 def relation_clashes(it: Inspection) -> Found:
-    parents = grouped(it.direct | it.transitive)
-    related = grouped([*it.related, *((b, a) for a, b in it.related)])
-    clashes = ((a, b) for a, others in related.items() for b in others & _above(parents, [a]))
+    related = [*it.related, *((b, a) for a, b in it.related)]
+    clashes = _implied(it.direct | it.transitive, related)
     return ((pair, "") for pair in unordered(clashes))
 
 
@@ -92,10 +111,23 @@ def cycles(it: Inspection) -> Found:
     "Remove the direct link from the first concept to the second.",
 )
 def hierarchical_redundancy(it: Inspection) -> Found:
-    for concept, parents in it.parents.items():
-        for parent in parents - {concept} if len(parents) > 1 else ():
-            for higher in (_above(it.parents, [parent], concept) & parents) - {parent}:
-                yield (concept, higher), ""
+    forks = {
+        concept: parents - {concept} for concept, parents in it.parents.items() if len(parents) > 1
+    }
+    pairs = {
+        (parent, other)
+        for concept, parents in forks.items()
+        for parent in filter(it.parents.__contains__, parents)
+        for other in (concept, *parents - {parent})
+    }
+    implied = _implied(it.direct, pairs)
+    for concept, parents in forks.items():
+        for parent in filter(it.parents.__contains__, parents):
+            if (parent, concept) in implied:  # in a cycle, the longer path must avoid the concept
+                higher = _above(it.parents, [parent], concept) & parents
+            else:
+                higher = {other for other in parents if (parent, other) in implied}
+            yield from (((concept, other), "") for other in higher - {parent})
 
 
 @checks.declare(
@@ -156,8 +188,7 @@ def valueless_associations(it: Inspection) -> Found:
     "State skos:broader; the transitive properties are for inferred links.",
 )
 def solely_transitive(it: Inspection) -> Found:
-    for concept, higher in grouped(it.transitive).items():
-        yield from (((concept, other), "") for other in higher - _above(it.parents, [concept]))
+    return ((pair, "") for pair in it.transitive - _implied(it.direct, it.transitive))
 
 
 @checks.declare(
