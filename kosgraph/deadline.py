@@ -18,12 +18,23 @@ class Deadline:
 
     def __init__(self, seconds: float = math.inf) -> None:
         self.seconds = seconds
-        self.ends_at = time.monotonic() + seconds
+        self.started = time.monotonic()
         self.cancelled = False
         self.lifted = False
 
+    def restart(self) -> None:
+        self.started = time.monotonic()
+
     def cancel(self) -> None:
         self.cancelled = True
+
+    def check(self) -> None:
+        if self.lifted:
+            return
+        if self.cancelled:
+            raise CancelledError("The client closed the connection before the answer was ready.")
+        if time.monotonic() - self.started > self.seconds:
+            raise TimeLimitError(f"The request was stopped at its limit of {self.seconds:g} s.")
 
 
 _current: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
@@ -41,13 +52,8 @@ def applied(deadline: Deadline | None) -> Iterator[None]:
 
 def check() -> None:
     """Raise `CancelledError` or `TimeLimitError` if the current request should stop."""
-    deadline = _current.get()
-    if deadline is None or deadline.lifted:
-        return
-    if deadline.cancelled:
-        raise CancelledError("The client closed the connection before the answer was ready.")
-    if time.monotonic() > deadline.ends_at:
-        raise TimeLimitError(f"The request was stopped at its limit of {deadline.seconds:g} s.")
+    if deadline := _current.get():
+        deadline.check()
 
 
 def lift() -> None:
@@ -65,4 +71,4 @@ def paused() -> Iterator[None]:
             yield
     finally:
         if deadline:
-            deadline.ends_at += time.monotonic() - started
+            deadline.started += time.monotonic() - started

@@ -1,6 +1,5 @@
 """Put the service together, and run it."""
 
-import asyncio
 import socket
 from importlib.metadata import version
 from pathlib import Path
@@ -27,12 +26,13 @@ from kosgraph.service.http import (
     vocabularies,
 )
 from kosgraph.service.http.access import Access
+from kosgraph.service.http.clients import Deadlines
 from kosgraph.service.http.guards import Guards
 from kosgraph.service.http.limits import MAX_BODY_BYTES
+from kosgraph.service.http.turns import Turns
+from kosgraph.settings import positive_number
 
-REPORTS_AT_ONCE = 2
-WRITERS_AT_ONCE = 4
-
+_SECONDS_FOR_A_QUESTION = 60
 _EXPLORER = Path(__file__).parent.parent / "explorer"
 _VIEWS = ("/", "/concepts", "/document", "/compare", "/cohesion", "/text", "/reports", "/docs")
 _PUBLIC = {*_VIEWS, "/health", "/ready", "/openapi.json"}
@@ -57,15 +57,15 @@ def create_app(kg: Connection, access: Access | None = None) -> ASGIApp:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.kg, app.state.access = kg, access
-    app.state.reports = asyncio.Semaphore(REPORTS_AT_ONCE)
-    app.state.writers = asyncio.Semaphore(WRITERS_AT_ONCE)
+    app.state.turns = Turns()
     for part in _PARTS:
         app.include_router(part.router)
     for view in _VIEWS:
         app.add_route(view, _explorer_page, include_in_schema=False)
     app.mount("/explorer", StaticFiles(directory=_EXPLORER))
     _document_token(app.openapi())
-    return monitoring.Observed(Guards(app, access, _is_public))
+    seconds = positive_number("KOSGRAPH_TIME_LIMIT_SECONDS") or _SECONDS_FOR_A_QUESTION
+    return monitoring.Observed(Deadlines(Guards(app, access, _is_public), seconds))
 
 
 def listen(host: str, port: int) -> socket.socket:

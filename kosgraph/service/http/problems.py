@@ -11,11 +11,20 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 
-from kosgraph.errors import DatabaseError, KosgraphError, NotFoundError, listed
+from kosgraph.errors import (
+    CancelledError,
+    DatabaseError,
+    KosgraphError,
+    NotFoundError,
+    TimeLimitError,
+    listed,
+)
 from kosgraph.progress import log
 
 _MEDIA_TYPE = "application/problem+json"
 _LONGEST_DETAIL = 2000
+# No client sees this status. It is for the log and the metrics.
+_CLIENT_CLOSED_REQUEST = 499
 
 
 class Problem(BaseModel):
@@ -29,6 +38,7 @@ _CONTENT = {_MEDIA_TYPE: {"schema": Problem.model_json_schema()}}
 DOCUMENTED: dict[int | str, dict[str, Any]] = {
     "4XX": {"description": "The request cannot be answered. Nothing changed.", "content": _CONTENT},
     503: {"description": "Neo4j cannot be reached. Try again.", "content": _CONTENT},
+    504: {"description": "The work was stopped at its time limit.", "content": _CONTENT},
 }
 
 
@@ -49,6 +59,14 @@ def problem_of(error: Exception) -> Response:
             log.error(str(error))
             detail = "The database is not available. Try again; the service's log has the cause."
             return problem(503, detail, {"Retry-After": "2"})
+        case TimeLimitError():
+            advice = (
+                "Ask for less, or use the command line, which has no limit. "
+                "The service's KOSGRAPH_TIME_LIMIT_SECONDS sets the limit."
+            )
+            return problem(504, f"{error} {advice}")
+        case CancelledError():
+            return Response(status_code=_CLIENT_CLOSED_REQUEST)
         case KosgraphError():
             return problem(404 if isinstance(error, NotFoundError) else 400, str(error))
     return problem(500, "The service failed. Its log has the cause.")

@@ -12,6 +12,8 @@ from pydantic_core import to_json
 
 from kosgraph.records import Record
 from kosgraph.service.api.connection import Connection
+from kosgraph.service.http.annif_projects import split_project_id
+from kosgraph.service.http.clients import Client
 from kosgraph.service.http.schemas import json_type
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -24,15 +26,16 @@ async def _connection(request: Request) -> Connection:
     return kg
 
 
-# These two wait their turn before they take a thread, so that quick questions always find one.
 async def _as_report(request: Request) -> AsyncIterator[None]:
-    async with request.app.state.reports:
+    async with request.app.state.turns.report(Client.of(request.scope)):
         yield
 
 
 async def _as_writer(request: Request) -> AsyncIterator[None]:
     request.app.state.access.check_writing(request.headers.get("authorization", ""))
-    async with request.app.state.writers:
+    path = request.path_params
+    corpus = path.get("corpus") or split_project_id(path["project_id"])[1]
+    async with request.app.state.turns.write(Client.of(request.scope), corpus):
         yield
 
 
@@ -57,6 +60,8 @@ class Router(APIRouter):
 
             @wraps(endpoint)
             def respond(_request: Request, **values: Any) -> Response:
+                # Sending the body and waiting for a turn do not count against the time limit.
+                Client.of(_request.scope).deadline.restart()
                 result = endpoint(**values)
                 if has_csv and _request.headers.get("accept", "").startswith(_CSV):
                     return _as_csv(result)
