@@ -14,6 +14,7 @@ from scipy.sparse import csr_array, hstack
 
 from kosgraph import deadline
 from kosgraph.arrays import Floats, Ints, Sparse, batches, columns_of, values_of
+from kosgraph.errors import InputError
 from kosgraph.graph.snapshot import Membership
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
@@ -24,7 +25,7 @@ from kosgraph.queries.sets.family import Family
 from kosgraph.text.words import tokens, words
 
 _DOCUMENTS_A_BLOCK = 2000
-_LONGEST_TEXT = 2**31 - 1  # in words
+_MAX_WORDS = 2**31 - 1  # positions are 32-bit numbers
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,12 @@ class Runs:
 
 
 def cut_into_runs(documents: Documents, size: int) -> Runs:
-    names, size = documents.terms.names, min(size, _LONGEST_TEXT)
+    names, size = documents.terms.names, min(size, _MAX_WORDS)
+    if documents.terms.counts.data.sum(dtype=np.float64) + documents.atom_count > _MAX_WORDS:
+        raise InputError(
+            f"Windows can be cut from at most {_MAX_WORDS:,} words. "
+            "Narrow the corpus by language or metadata."
+        )
     run_counts, blocks = [0], [ranges.matrix([], [], [], (len(names), 0))]
     with task("Cutting texts into windows", documents.atom_count) as advance:
         for atoms in batches(range(documents.atom_count), _DOCUMENTS_A_BLOCK):
