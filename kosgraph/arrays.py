@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -15,6 +15,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
 
 T = TypeVar("T")
+
+_CELLS_PER_BLOCK = 1 << 20
 
 
 def sparse(
@@ -59,6 +61,39 @@ def top(scores: Floats, k: int) -> Ints:
     else:
         candidates = np.arange(len(scores))
     return candidates[np.argsort(-scores[candidates], kind="stable")[:k]]
+
+
+def top_of_product(left: Sparse, right: Sparse, k: int) -> tuple[Ints, Ints, Floats]:
+    """The k highest cells in each row of `left @ right`, as rows, columns and values.
+
+    They come row by row, best first, and ties go to the lower column. The product is made in
+    blocks of rows, so memory does not grow with the number of rows.
+    """
+    terms = right.indptr.take(left.indices + 1) - right.indptr.take(left.indices)
+    terms_before_row = np.concatenate([[0], terms.cumsum()]).take(left.indptr[:-1])
+    firsts = np.flatnonzero(np.diff(terms_before_row // _CELLS_PER_BLOCK)) + 1
+    blocks = []
+    for first, end in pairwise([0, *firsts.tolist(), left.shape[0]]):
+        block = left[first:end] if len(firsts) else left
+        rows, columns, values = _top_of_rows(block @ right, k)
+        blocks.append((rows + first, columns, values))
+    rows, columns, values = map(np.concatenate, zip(*blocks, strict=True))
+    return rows, columns, values
+
+
+def _top_of_rows(matrix: Sparse, k: int) -> tuple[Ints, Ints, Floats]:
+    # Only what reaches a row's k-th highest value is sorted.
+    reaches = np.ones(matrix.nnz, bool)
+    for start, end in pairwise(matrix.indptr.tolist()):
+        if end - start > k:
+            row = matrix.data[start:end]
+            np.greater_equal(row, np.partition(row, -k)[-k], out=reaches[start:end])
+    cells = np.flatnonzero(reaches)
+    rows = np.searchsorted(matrix.indptr, cells, side="right") - 1
+    order = np.lexsort((matrix.indices[cells], -matrix.data[cells], rows))
+    within_k = np.arange(len(rows)) - np.searchsorted(rows, rows) < k
+    cells = cells[order[within_k]]
+    return rows[within_k], matrix.indices[cells], matrix.data[cells]
 
 
 def position(ordered: Sequence[str], name: str) -> int | None:

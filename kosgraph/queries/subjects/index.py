@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import block_diag, csr_array, csr_matrix, vstack
+from scipy.sparse import block_diag, csr_array, vstack
 
 from kosgraph.arrays import Floats, Ints, Sparse, numbered, occurrences, sparse, with_values
 from kosgraph.queries.translation.learning import gram_sizes
@@ -70,11 +70,6 @@ class Index:
     def assigned(self) -> Ints:
         """For each concept, how many documents are about it."""
         return np.diff(self.about.indptr)
-
-    @cached_property
-    def searchable(self) -> "tuple[csr_matrix[np.float32], csr_matrix[np.float32]]":
-        """`documents` and `labels` under the one class that a top-k product accepts."""
-        return csr_matrix(self.documents), csr_matrix(self.labels)
 
 
 def build_index(documents: Bags, mentions: Sparse, labels: Bags, language: str) -> Index:

@@ -6,13 +6,11 @@ The ranker is trained on these signals: after a change, run `python -m benchmark
 """
 
 from collections.abc import Iterator
-from typing import cast
 
 import numpy as np
-from scipy.sparse import csr_matrix
-from sparse_dot_topn import sp_matmul_topn
+from scipy.sparse import csr_array
 
-from kosgraph.arrays import Floats, Ints, Sparse
+from kosgraph.arrays import Floats, Ints, Sparse, top_of_product
 from kosgraph.queries.subjects.index import Index
 from kosgraph.queries.subjects.reading import Reading
 from kosgraph.queries.translation.paths import Links, cells_of, spans
@@ -79,14 +77,14 @@ class Query:
         rarity = np.minimum(self.idf, word_idf[reading.word])
         self.unit = self.weight * rarity / self.norm[self.text]
 
-    def best(self, weights: Floats, targets: "csr_matrix[np.float32]", k: int) -> Links:
+    def best(self, weights: Floats, targets: Sparse, k: int) -> Links:
         """From each text to its k best columns of a terms × anything matrix."""
         used = weights.nonzero()[0]
         if not (len(used) and targets.nnz):
             return Links.exact(np.empty(0, np.int32))
         shape = self.texts, targets.shape[0]
         rows = _matrix(Links(self.text[used], self.term[used], weights[used]), shape)
-        return Links.of(sp_matmul_topn(rows, targets, k, sort=True))
+        return Links(*top_of_product(rows, targets, k))
 
 
 class Terms:
@@ -132,7 +130,7 @@ class Neighbours:
         documents, concepts = index.subjects.shape
         rare = query.frequency <= max(_ALWAYS_SEARCHED, documents // 30)
         weights = query.unit * query.wide * rare / _OWN_WEIGHT
-        self.near = query.best(weights, index.searchable[0], _NEIGHBOURS)
+        self.near = query.best(weights, index.documents, _NEIGHBOURS)
         voter, cells = cells_of(index.subjects, self.near.end)
         self._text, self._similarity = self.near.start[voter], self.near.weight[voter].astype(float)
         self.at = self._text * concepts + index.subjects.indices[cells]
@@ -154,7 +152,7 @@ class Coverage:
     def __init__(self, index: Index, query: Query) -> None:
         self._query = query
         weights = (np.maximum(query.meant, query.alike) + query.literal) * query.weight**0.3
-        self._text, label, cover = query.best(weights, index.searchable[1], _LABELS)
+        self._text, label, cover = query.best(weights, index.labels, _LABELS)
         self._cover, self._weight = cover.clip(max=2).astype(float), index.label_weight[label]
         self._literal = label >= len(index.label_weight) // 2
         self.at = self._text * index.subjects.shape[1] + index.label_concept[label]
@@ -208,11 +206,11 @@ def _overlaps(index: Index, sets: Sparse, rows: Ints, sample: int) -> Links:
     owner, step = spans(0 * starts, np.minimum(sizes, sample))
     cells = starts[owner] + (step * np.maximum(sizes / sample, 1)[owner]).astype(np.intp)
     members = Links(owner, sets.indices[cells], sets.data[cells])
-    overlaps = cast("Sparse", _matrix(members, (len(distinct), sets.shape[1])) @ index.subjects)
+    overlaps = _matrix(members, (len(distinct), sets.shape[1])) @ index.subjects
     row, found = cells_of(overlaps, which)
     return Links(row, overlaps.indices.take(found), overlaps.data.take(found))
 
 
-def _matrix(links: Links, shape: tuple[int, int]) -> "csr_matrix[np.float32]":
+def _matrix(links: Links, shape: tuple[int, int]) -> Sparse:
     starts = links.start.searchsorted(np.arange(shape[0] + 1)).astype(np.int32)
-    return csr_matrix((links.weight.astype(np.float32), links.end.astype(np.int32), starts), shape)
+    return csr_array((links.weight.astype(np.float32), links.end.astype(np.int32), starts), shape)

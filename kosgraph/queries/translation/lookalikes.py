@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix
-from sparse_dot_topn import sp_matmul_topn
+from scipy.sparse import csr_array
 
-from kosgraph.arrays import Floats, Ints, Sparse, sparse, with_values
+from kosgraph.arrays import Floats, Ints, Sparse, sparse, top_of_product, with_values
 from kosgraph.queries.translation.paths import Links
 
 _BITS = 18
@@ -47,12 +44,8 @@ class Lookalikes:
         rarity = _squared_rarity(self.postings, gram)
         weights = (rarity / np.sqrt(np.bincount(word, rarity))[word]).astype(np.float32)
         starts = np.searchsorted(word, np.arange(len(words) + 1)).astype(np.int32)
-        asked = csr_matrix((weights, gram, starts), (len(words), _HASHES))
-        return Links.of(sp_matmul_topn(asked, self._as_matrix, k, 0.0))
-
-    @cached_property
-    def _as_matrix(self) -> Any:
-        return csr_matrix(self.postings)
+        asked = csr_array((weights, gram, starts), (len(words), _HASHES))
+        return Links(*top_of_product(asked, self.postings, k))
 
 
 def _grams(words: Sequence[str], sizes: Sequence[int]) -> tuple[Ints, Ints]:
