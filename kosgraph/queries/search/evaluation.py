@@ -1,12 +1,11 @@
-"""Measure rankings against people's judgements, through ir-measures."""
+"""Measure rankings against people's judgements."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-import ir_measures
-
-from kosgraph.errors import InputError
+from kosgraph.queries.search.measure_formulas import Judged
+from kosgraph.queries.search.measures import Measure
 from kosgraph.queries.search.results import Run
 from kosgraph.records import Bar, Block, Record, Results, Table
 
@@ -38,34 +37,15 @@ class SearchEvaluation(Results[Figure]):
         yield Table(("measure", "plain BM25", "kosgraph", ""), rows)
 
 
-def parse_measures(names: Sequence[str]) -> list[Any]:
-    measures = []
-    for name in names:
-        try:
-            measure = ir_measures.parse_measure(name)
-            ir_measures.calc_aggregate([measure], {"q": {"d": 1}}, {"q": {"d": 1.0}})
-        except (ValueError, NameError, KeyError, AssertionError, TypeError):
-            raise InputError(
-                f"ir-measures cannot compute {name!r}. Use a name such as {', '.join(MEASURES)}."
-            ) from None
-        measures.append(measure)
-    return measures
-
-
-def depth_for(measures: Sequence[Any]) -> int:
-    """How many hits the measures look at; by TREC's custom 1,000 for one without a cut-off."""
-    return max(int(measure.params.get("cutoff", 1000)) for measure in measures)
-
-
 def figures(
-    measures: Sequence[Any], judgements: Judgements, ours: Run, plain: Run
+    measures: Sequence[Measure], judgements: Judgements, ours: Run, plain: Run
 ) -> tuple[Figure, ...]:
-    evaluator = ir_measures.evaluator(measures, judgements)
+    found, baseline = _judged(ours, judgements), _judged(plain, judgements)
+    return tuple(Figure(str(one), one.over(found), one.over(baseline)) for one in measures)
 
-    def means(run: Run) -> Any:
-        # By rank, since the evaluator would break ties in another order than a user sees.
-        ranks = {one.id: {hit.id: -float(at) for at, hit in enumerate(one)} for one in run if one}
-        return evaluator.calc_aggregate(ranks)
 
-    scores, baseline = means(ours), means(plain)
-    return tuple(Figure(str(one), float(scores[one]), float(baseline[one])) for one in measures)
+def _judged(run: Run, judgements: Judgements) -> list[Judged]:
+    return [
+        Judged([judgements[one.id].get(hit.id) for hit in one], [*judgements[one.id].values()])
+        for one in run
+    ]

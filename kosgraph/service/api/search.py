@@ -113,11 +113,12 @@ class SearchQuestions(Handle):
     ) -> SearchEvaluation:
         """How well the queries find what `qrels` judges relevant, beside plain BM25.
 
-        Each `measure` is a name in ir-measures, such as `nDCG@10`.
+        Each `measure` is written as in ir-measures, such as `nDCG@10` or `P(rel=2)@5`.
         """
         from kosgraph.queries.search import evaluation
+        from kosgraph.queries.search.measures import parse_measure
 
-        measures = evaluation.parse_measures(several(measure) or evaluation.MEASURES)
+        measures = [parse_measure(name) for name in several(measure) or evaluation.MEASURES]
         asked = read_queries(queries, encoding)
         grades = qrels if isinstance(qrels, Mapping) else read_judgements(qrels, encoding)
         judged = {id_: query for id_, query in asked.items() if id_ in grades}
@@ -126,9 +127,9 @@ class SearchQuestions(Handle):
                 f"No query has a judgement. The queries' ids are {listed(list(asked), 3)}, "
                 f"and the judged ones {listed(list(grades), 3)}."
             )
-        searcher, depth = self._searcher(by), evaluation.depth_for(measures)
+        searcher, depth = self._searcher(by), max(one.depth for one in measures)
         runs = (_run(searcher, judged, lang, depth, plain=plain) for plain in (False, True))
-        found = evaluation.figures(measures, {id_: grades[id_] for id_ in judged}, *runs)
+        found = evaluation.figures(measures, grades, *runs)
         return evaluation.SearchEvaluation(found, len(judged), len(asked) - len(judged))
 
     def _searcher(

@@ -87,7 +87,7 @@ def search(
 @click.option("--qrels", required=True, metavar="FILE", help="Judgements, as in TREC or BEIR.")
 @_lang
 @_by
-@click.option("--measure", multiple=True, metavar="NAME", help="One of ir-measures, such as AP.")
+@click.option("--measure", multiple=True, metavar="NAME", help="A measure, such as AP or ERR@10.")
 @encoding_option
 @prints_result
 def eval_search(corpus: str, queries: str, qrels: str, **options: Any) -> Record:
