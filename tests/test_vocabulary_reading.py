@@ -278,3 +278,54 @@ def test_tables_that_cannot_be_read(read):
         read("id,word\n1,cat\n", "v.csv")
     with pytest.raises(InputError, match="line 2: 'cat' is not a URI"):
         read("uri,label_en\ncat,cat\n", "v.csv")
+
+
+SITE = "https://contexts.example/v1/"
+TERMS = {"uri": "@id", "type": "@type", "Concept": "skos:Concept", "name": "skos:prefLabel"}
+CONTEXTS = {
+    "prefixes.jsonld": {"skos": rdf.SKOS, "@language": "de"},
+    "terms.jsonld": {"skos": rdf.SKOS, **TERMS, "@language": "fi"},
+    "both.jsonld": ["prefixes.jsonld", TERMS],
+    "alias.jsonld": SITE + "both.jsonld",
+    "importer.jsonld": {"@import": "terms.jsonld", "@language": "de"},
+    "loop.jsonld": ["prefixes.jsonld", "loop.jsonld"],
+}
+
+
+@pytest.fixture
+def read_with_contexts(read, tmp_path):
+    for name, context in CONTEXTS.items():
+        (tmp_path / name).write_text(json.dumps({"@context": context}))
+
+    def read_with(context, copies=CONTEXTS):
+        document = {"@context": context, "uri": X + "cat", "type": "Concept", "name": "Katze"}
+        return read(json.dumps(document), "v.jsonld", context=[tmp_path / one for one in copies])
+
+    return read_with
+
+
+@pytest.mark.parametrize(
+    "context",
+    [
+        {"@version": 1.1, "@import": SITE + "terms.jsonld", "@language": "de"},
+        SITE + "importer.jsonld",
+        SITE + "alias.jsonld",
+        [SITE + "both.jsonld?version=2", {"other": X}],
+        [[SITE + "prefixes.jsonld"], [[TERMS]]],
+        [[CONTEXTS["prefixes.jsonld"]], TERMS],
+        [SITE + "terms", {"Concept": {"@id": "skos:Concept", "@context": SITE + "both.jsonld"}}],
+    ],
+    ids=["import", "import in a copy", "chain", "list in a list", "nested", "inline", "scoped"],
+)
+def test_contexts_may_name_others(read_with_contexts, context):
+    assert set(read_with_contexts(context).triples) == {
+        (X + "cat", rdf.TYPE, rdf.SKOS + "Concept"),
+        (X + "cat", rdf.SKOS + "prefLabel", '"Katze"@de'),
+    }
+
+
+def test_a_missing_or_circular_context_is_named(read_with_contexts):
+    with pytest.raises(InputError, match=f"{SITE}prefixes.jsonld, which is not fetched"):
+        read_with_contexts(SITE + "both.jsonld", ["both.jsonld"])
+    with pytest.raises(InputError, match=f"{SITE}loop.jsonld includes itself"):
+        read_with_contexts(SITE + "loop.jsonld")

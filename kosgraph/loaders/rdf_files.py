@@ -9,6 +9,7 @@ from pyoxigraph import RdfFormat
 from kosgraph.errors import InputError
 from kosgraph.loaders import rdf_syntax
 from kosgraph.loaders.files import FilePath, lines
+from kosgraph.loaders.rdf_contexts import with_local_contexts
 from kosgraph.loaders.rdf_plugins import PARSER, PlainStore
 from kosgraph.ontology import rdf
 from kosgraph.ontology.rdf import BASE, Triples
@@ -22,7 +23,7 @@ def read_rdf(
         if syntax == RdfFormat.RDF_XML:
             content = rdf_syntax.vetted_xml(path, content)
         elif syntax == RdfFormat.JSON_LD:
-            content = rdf_syntax.with_local_contexts(path, content, contexts)
+            content = with_local_contexts(path, content, contexts)
         store = PlainStore()
         try:
             rdflib.Graph(store, bind_namespaces="none").parse(

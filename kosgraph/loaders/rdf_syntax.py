@@ -2,14 +2,11 @@
 
 import json
 import re
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 from xml.parsers import expat
 
 from pyoxigraph import RdfFormat
 
-from kosgraph.errors import InputError, listed
+from kosgraph.errors import InputError
 from kosgraph.loaders.files import FilePath, plain_name, read_bytes, read_text
 from kosgraph.ontology.rdf import OWL
 
@@ -96,7 +93,7 @@ def vetted_xml(path: FilePath, content: bytes) -> bytes:
                 raise InputError(f"{path} is OWL/XML, not RDF. {_CONVERT}")
         depth += 1
         if depth > MAX_NESTING:
-            raise _too_deep(path)
+            raise too_deep(path)
 
     def end(_: str) -> None:
         nonlocal depth
@@ -118,62 +115,16 @@ def vetted_xml(path: FilePath, content: bytes) -> bytes:
     return f"<!DOCTYPE RDF [{doctype}]>".encode() + content[root:].replace(b"\r\n", b"\n")
 
 
-def with_local_contexts(path: FilePath, content: bytes, copies: Sequence[FilePath]) -> bytes:
-    """JSON-LD in which local copies stand for the contexts that it names by URL."""
-    contexts = {Path(copy).name: _json(copy, read_text(copy)) for copy in copies}
-    stand_ins: dict[str, Any] = {}
-
-    def local(context: Any) -> Any:
-        if isinstance(context, list):
-            return list(map(local, context))
-        if not isinstance(context, str):
-            return context
-        if context not in stand_ins:
-            named = context.rpartition("/")[2]
-            if not contexts:
-                raise InputError(
-                    f"{path} needs the JSON-LD context {context}, which is not fetched. "
-                    "Download it and add --context FILE."
-                )
-            copy = contexts.pop(named if named in contexts else next(iter(contexts)))
-            if not isinstance(copy, dict) or "@context" not in copy:
-                raise InputError(f"There is no @context in {listed(copies)}. Download {context}.")
-            stand_ins[context] = copy["@context"]
-        return stand_ins[context]
-
-    def visit(value: dict[str, Any] | list[Any], depth: int) -> None:
-        if depth > MAX_NESTING:
-            raise _too_deep(path)
-        if isinstance(value, dict) and "@context" in value:
-            value["@context"] = local(value["@context"])
-        for item in value.values() if isinstance(value, dict) else value:
-            if isinstance(item, dict | list):
-                visit(item, depth + 1)
-
-    document = _json(path, content)
-    visit(document, 1)
-    return json.dumps(document).encode() if stand_ins else content
-
-
-def _json(path: FilePath, content: str | bytes) -> Any:
-    try:
-        return json.loads(content)
-    except RecursionError:
-        raise _too_deep(path) from None
-    except ValueError as error:
-        raise InputError(f"{path} is not valid JSON: {error}. Correct it.") from None
-
-
 def _limit_quoted_triples(path: FilePath, content: bytes) -> None:
     """Turtle's parser keeps its own stack, but a triple within a triple is freed recursively."""
     depth = 0
     for mark in re.finditer(rb'"(?:[^"\\\n]|\\.)*"|<<|>>', content):
         depth = max(depth + (mark[0] == b"<<") - (mark[0] == b">>"), 0)
         if depth > MAX_NESTING:
-            raise _too_deep(path)
+            raise too_deep(path)
 
 
-def _too_deep(path: FilePath) -> InputError:
+def too_deep(path: FilePath) -> InputError:
     return InputError(
         f"{path} is nested more than {MAX_NESTING} levels deep. Save it as N-Triples."
     )
