@@ -8,15 +8,18 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
 import pytest
+from neo4j import GraphDatabase
 
 import kosgraph
 from kosgraph import DatabaseError
 from kosgraph.graph.jars import Jar, fetch
+from kosgraph.graph.server import PrivateServer
 
 
 def start(home, *arguments, **environment):
@@ -96,6 +99,44 @@ def test_backup_and_restore(kg, second_home, tmp_path, cli, name):
 
 
 @pytest.mark.private
+def test_backup_where_the_server_can_only_be_killed(second_home, tmp_path, monkeypatch):
+    """As on Windows, where `terminate` kills and a symbolic link needs a privilege."""
+    monkeypatch.setattr(psutil.Process, "terminate", psutil.Process.kill)
+    monkeypatch.delattr(os, "symlink")
+    database, file = kosgraph.Database(second_home), tmp_path / "graph.dump"
+    with kosgraph.connect(home=second_home) as kg:
+        kg.corpus("kept").add(["written just before the kill"], lang="en")
+    database.backup(file)
+    assert file.stat().st_mode & 0o077 == 0
+    with kosgraph.connect(home=second_home) as kg:
+        kg.corpus("kept").drop(confirm=True)
+    database.restore(file, confirm=True)
+    with kosgraph.connect(home=second_home) as kg:
+        assert kg.corpus("kept").measure("written", "kill").shared == 1
+
+    server = PrivateServer(second_home)
+    server.stop()
+    with pytest.raises(DatabaseError, match="dump failed: Active logical log detected"):
+        server.admin("database", "dump", "neo4j", f"--to-path={tmp_path}")
+
+
+@pytest.mark.private
+def test_a_failed_start_gives_its_cause(second_home, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr("kosgraph.graph.server._free_port", lambda _: taken.getsockname()[1])
+        # Nothing answers on that port, so each attempt to connect must fail at once.
+        threading.Thread(target=hang_up, args=[taken], daemon=True).start()
+        with pytest.raises(DatabaseError, match=r"did not start .*Address already in use"):
+            PrivateServer(second_home).ensure()
+
+
+def hang_up(listener):
+    with suppress(OSError):
+        while True:
+            listener.accept()[0].close()
+
+
+@pytest.mark.private
 def test_another_server_through_the_environment(kg, cli, monkeypatch):
     url = cli.json("db", "url")
     monkeypatch.setenv("KOSGRAPH_NEO4J_URI", url["uri"].replace("bolt", "neo4j"))
@@ -119,14 +160,17 @@ def test_another_server_through_the_environment(kg, cli, monkeypatch):
 
 
 def test_a_later_format_is_refused_untouched(kg, cli):
+    url = cli.json("db", "url")
     shift = "MATCH (k:Kosgraph) SET k.format = k.format + $step"
-    kg.cypher(shift, {"step": 1}, write=True)
-    try:
-        before = kg.graph.probe()
-        assert "Upgrade kosgraph" in cli.error("corpus", "list")
-        assert kg.graph.probe() == before
-    finally:
-        kg.cypher(shift, {"step": -1}, write=True)
+    state = "MATCH (k:Kosgraph) RETURN properties(k), COUNT { (n) }"
+    with GraphDatabase.driver(url["uri"], auth=(url["username"], url["password"])) as driver:
+        driver.execute_query(shift, step=1)
+        try:
+            before = driver.execute_query(state).records
+            assert "Upgrade kosgraph" in cli.error("corpus", "list")
+            assert driver.execute_query(state).records == before
+        finally:
+            driver.execute_query(shift, step=-1)
 
 
 def test_help_imports_nothing_heavy():

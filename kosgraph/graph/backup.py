@@ -17,13 +17,26 @@ _RENEW_TOKEN = "MATCH (k:Kosgraph) SET k.token = randomUUID()"
 
 
 def back_up(server: PrivateServer, file: Path) -> None:
-    with replacing(file) as draft, server.locked(), TemporaryDirectory(dir=server.folder) as folder:
-        draft.touch(mode=0o600)
-        server.ensure()  # a store that crashed must recover before it can be dumped
+    with (
+        replacing(file, private=True) as draft,
+        server.locked(),
+        TemporaryDirectory(dir=server.folder) as folder,
+    ):
+        server.ensure()  # a new home has no store until its first start
         with _stopped(server):
             log.info(f"Writing {file}")
-            server.admin("database", "dump", "neo4j", f"--to-path={folder}")
+            _dump(server, folder)
         shutil.copyfile(Path(folder, _DUMP), draft)
+
+
+def _dump(server: PrivateServer, folder: str) -> None:
+    arguments = "database", "dump", "neo4j", f"--to-path={folder}", "--overwrite-destination"
+    try:
+        server.admin(*arguments)
+    except DatabaseError:
+        # Neo4j dumps no store whose server was killed, which is how every stop ends on Windows.
+        server.recover()
+        server.admin(*arguments)
 
 
 def restore(server: PrivateServer, file: Path) -> None:
@@ -47,9 +60,11 @@ def restore(server: PrivateServer, file: Path) -> None:
 def _unpack(file: Path, trial: PrivateServer) -> None:
     with trial.locked():
         trial.configure()
-        (trial.home / _DUMP).symlink_to(file.resolve())
         try:
-            trial.admin("database", "load", "neo4j", f"--from-path={trial.home}")
+            with file.open("rb") as dump:
+                trial.admin("database", "load", "neo4j", "--from-stdin", stdin=dump)
+        except OSError as error:
+            raise InputError(f"Cannot read {file}: {error.strerror}.") from error
         except DatabaseError as error:
             raise InputError(
                 f"{file} is damaged or not a backup ({error}). The graph is unchanged."

@@ -1,6 +1,7 @@
 """The private Neo4j server: one for each home, started by the first command that needs it."""
 
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
+from typing import IO, Any
 
 import psutil
 from filelock import FileLock
@@ -35,10 +37,27 @@ _JVM_FLAGS = (
     "-Djdk.nio.maxCachedBufferSize=1024",
     "-Dlog4j2.disable.jmx=true",
     "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
 )
 _IDLE_MINUTES = 15
 _START_SECONDS = 600  # recovery after a crash replays the transaction log
 _STOP_SECONDS = 120
+
+# A process of its own, which outlives the terminal and does not receive its Ctrl-C.
+_DETACHED: dict[str, Any]
+if sys.platform == "win32":
+    _DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+else:
+    _DETACHED = {"start_new_session": True}
+
+# Where Neo4j's output gives the reason for a failure, the most specific place first.
+_REASONS = (
+    r"\A(?s:.*)^Caused by: (?:[\w.$]+: )?(.+)",
+    r"^Command Failed\s+(?:.* failed for databases: .*\s+)?(\w.*)",
+    r" ERROR +(.+)",
+    r"\A(?s:.*)^(\w.*)",
+)
 
 
 class PrivateServer:
@@ -104,15 +123,22 @@ class PrivateServer:
             self.pinned.unlink(missing_ok=True)
             return bool(running)
 
-    def admin(self, *arguments: str) -> None:
+    def admin(self, *arguments: str, stdin: IO[bytes] | None = None) -> None:
         """Run a neo4j-admin command on this server's files."""
-        command = [*_java(), "org.neo4j.cli.AdminTool", *arguments]
-        done = subprocess.run(
-            command, cwd=self.folder, env=self._environment(), capture_output=True, check=False
-        )
+        done = self._run([*_java(), "org.neo4j.cli.AdminTool", *arguments], stdin)
         if done.returncode:
-            said = _last_line((done.stdout + done.stderr).decode(errors="replace"))
-            raise DatabaseError(f"neo4j-admin {' '.join(arguments[:2])} failed: {said}")
+            reason = _reason(done.stdout)
+            raise DatabaseError(f"neo4j-admin {' '.join(arguments[:2])} failed: {reason}")
+
+    def recover(self) -> None:
+        """Leave the store of a killed server as a clean shutdown would. The caller has the lock.
+
+        Only a start recovers a store, and on Windows no signal asks a JVM to shut down. But Neo4j
+        opens its databases before its port, and closes them cleanly if it finds the port taken.
+        """
+        self.configure()
+        with socket.create_server(("127.0.0.1", int(self._port.read_text()))):
+            self._run(self._command())
 
     def configure(self) -> None:
         port = _free_port(int(self._port.read_text() or 0) if self._port.exists() else 0)
@@ -121,7 +147,7 @@ class PrivateServer:
         settings = template.format(
             port=port, store=self.store.name, page_cache_mb=_memory_share_mb()
         )
-        (private_folder(self.folder / "conf") / "neo4j.conf").write_text(settings)
+        (private_folder(self.folder / "conf") / "neo4j.conf").write_text(settings, "utf-8")
 
     def choose_password(self, like: "PrivateServer | None" = None) -> None:
         """A random one, or that of another server. It is set before a store's first start."""
@@ -152,35 +178,53 @@ class PrivateServer:
     def _start(self) -> None:
         idle_seconds = _idle_seconds()
         self.stop()
-        command = [*_java(), _SERVER_CLASS, f"--home-dir={self.folder}"]
-        command += [f"--config-dir={self.folder / 'conf'}", "--console-mode"]
+        command = self._command()
         log.info(f"Starting Neo4j in {self.home}")
         self.configure()
         if not self._password.exists():
             self.choose_password()
         self._output.unlink(missing_ok=True)
-        jvm = self._detach(command)
+        with self._output.open("ab") as output:
+            jvm = self._detach(command, self.folder, output)
         try:
             self.last_used.touch()
             watchdog = [sys.executable, "-m", "kosgraph.graph.watchdog", str(self.home)]
-            self._detach([*watchdog, str(jvm.pid), str(idle_seconds)])
+            # It ends after the JVM, and Windows cannot delete what a process has open.
+            outside = Path(self.home.anchor)
+            self._detach([*watchdog, str(jvm.pid), str(idle_seconds)], outside, subprocess.DEVNULL)
             self._wait_for_an_answer(jvm)
         except BaseException:
             _end(jvm)
             raise
         self._pid.write_text(str(jvm.pid))
 
-    def _detach(self, command: list[str]) -> psutil.Popen:
-        with self._output.open("ab") as output:
-            return psutil.Popen(
-                command,
-                cwd=self.folder,
-                env=self._environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
+    def _command(self) -> list[str]:
+        folders = f"--home-dir={self.folder}", f"--config-dir={self.folder / 'conf'}"
+        return [*_java(), _SERVER_CLASS, *folders, "--console-mode"]
+
+    def _run(
+        self, command: list[str], stdin: IO[bytes] | None = None
+    ) -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run(
+            command,
+            cwd=self.folder,
+            env=self._environment(),
+            stdin=stdin or subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            check=False,
+        )
+
+    def _detach(self, command: list[str], folder: Path, output: IO[bytes] | int) -> psutil.Popen:
+        return psutil.Popen(
+            command,
+            cwd=folder,
+            env=self._environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            **_DETACHED,
+        )
 
     def _environment(self) -> dict[str, str]:
         places = {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")}
@@ -207,7 +251,7 @@ class PrivateServer:
                     time.sleep(0.1)
                 else:
                     return
-        said = _last_line(self._output.read_text(errors="replace"))
+        said = _reason(self._output.read_bytes())
         raise DatabaseError(f"Neo4j did not start ({said}). See {self._output}.")
 
 
@@ -259,6 +303,7 @@ def _idle_seconds() -> float:
         raise InputError(f"KOSGRAPH_IDLE_MINUTES must be a number, not {minutes!r}.") from None
 
 
-def _last_line(output: str) -> str:
-    lines = [line for line in output.splitlines() if line[:1].isalnum()]
-    return lines[-1][:300] if lines else "no output"
+def _reason(output: bytes) -> str:
+    text = output.decode(errors="replace")
+    found = (re.search(pattern, text, re.MULTILINE) for pattern in _REASONS)
+    return next((match[1].strip()[:300] for match in found if match), "no output")
