@@ -79,8 +79,9 @@ def _encodings(
     if held := encodings_by_digest(graph, texts):
         yield held
     groups = list(batches((one for one in texts if one not in held), _DOCUMENTS_AN_ENCODING))
+    encode = partial(encode_documents, role=space.document_role)
     made = graph.workers.map(
-        encode_documents, space.model, ([texts[one] for one in group] for group in groups)
+        encode, space.model, ([texts[one] for one in group] for group in groups)
     )
     for group, encodings in zip(groups, made, strict=True):
         space.checked(encodings[0].vectors)

@@ -1,49 +1,80 @@
 """Encode texts with a sentence-transformers model, which is loaded once and on first use."""
 
+import re
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from kosgraph.arrays import Floats
 from kosgraph.errors import InputError
+from kosgraph.graph.cache import digest
 from kosgraph.graph.encodings import Encoding
 from kosgraph.progress import log
 from kosgraph.queries.angles.geometry import unit
 from kosgraph.queries.angles.passages import Span, sentences, windows
 
+# What a text is to a model that encodes the two sides of a search differently. None is neither.
+Role: TypeAlias = Literal["query", "document"] | None
+
 _BYTES_A_TOKEN = 4
 _MOST_TOKENS = 512
+_SAMPLE = "A sample tells one model from another."
+_WITH_ROLES = "roles-"
+# The E5 models need these, but say so only in their model cards.
+_E5_PROMPTS = {"query": "query: ", "document": "passage: "}
+_E5_NAME = re.compile(r"\be5-(small|base|large)\b(?!-instruct)", re.IGNORECASE)
+_E5_CARD = b'start with "query: " or "passage: "'
 
 # A tokenizer serves one thread at a time, and torch uses all the cores anyway.
 _turn = threading.Lock()
 
 
-def encode(model: str, texts: Sequence[str]) -> Floats:
+def identify(model: str) -> tuple[int, str]:
+    """A model's dimensions, and a version that changes whenever its vectors would."""
+    samples = [encode(model, [_SAMPLE], role)[0] for role in (None, "query", "document")]
+    plain, *by_role = (np.rint(100 * unit(sample)).astype(int).tolist() for sample in samples)
+    if by_role == [plain, plain]:
+        return len(plain), digest(model, plain)
+    return len(by_role[0]), _WITH_ROLES + digest(model, by_role)
+
+
+def has_roles(version: str) -> bool:
+    """Whether the vectors of this version are made with the model's query and document prompts.
+
+    The version decides, so that new vectors always match those that a space already holds.
+    """
+    return version.startswith(_WITH_ROLES)
+
+
+def encode(model: str, texts: Sequence[str], role: Role = None) -> Floats:
     """The model's own vector for each of at least one text. Equal texts are encoded once."""
     rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
     with _turn:
-        vectors = _loaded(model).encode(list(rows), show_progress_bar=False)
+        loaded = _loaded(model)
+        methods = {"query": loaded.encode_query, "document": loaded.encode_document}
+        vectors = (methods[role] if role else loaded.encode)(list(rows), show_progress_bar=False)
     return np.asarray(vectors, np.float32)[[rows[text] for text in texts]]
 
 
-def encode_whole(model: str, texts: Sequence[str]) -> Floats:
+def encode_whole(model: str, texts: Sequence[str], role: Role = None) -> Floats:
     """Like `encode`, but a text too long for the model gets the mean of its windows."""
     limit = _limit(model)
     runs = [windows(text, sentences(text, limit), limit) for text in texts]
-    parts = _encode_spans(model, texts, runs)
+    parts = _encode_spans(model, texts, runs, role)
     return np.array([_mean(vectors, spans) for vectors, spans in zip(parts, runs, strict=True)])
 
 
-def encode_documents(model: str, texts: Sequence[str]) -> list[Encoding]:
+def encode_documents(model: str, texts: Sequence[str], role: Role) -> list[Encoding]:
     limit = _limit(model)
     passages = [sentences(text, limit) for text in texts]
     runs = [windows(text, spans, limit) for text, spans in zip(texts, passages, strict=True)]
     passages = [spans if len(spans) > 1 else [] for spans in passages]
-    parts = _encode_spans(model, texts, [a + b for a, b in zip(runs, passages, strict=True)])
+    parts = _encode_spans(model, texts, [a + b for a, b in zip(runs, passages, strict=True)], role)
     return [
         Encoding(
             unit(np.vstack([_mean(vectors[: len(whole)], whole), vectors[len(whole) :]])),
@@ -53,9 +84,11 @@ def encode_documents(model: str, texts: Sequence[str]) -> list[Encoding]:
     ]
 
 
-def _encode_spans(model: str, texts: Sequence[str], spans: list[list[Span]]) -> list[Floats]:
+def _encode_spans(
+    model: str, texts: Sequence[str], spans: list[list[Span]], role: Role
+) -> list[Floats]:
     pieces = [text[a:b] for text, own in zip(texts, spans, strict=True) for a, b in own]
-    vectors = encode(model, pieces or [""])[: len(pieces)]
+    vectors = encode(model, pieces or [""], role)[: len(pieces)]
     return np.split(vectors, np.cumsum([len(own) for own in spans])[:-1])
 
 
@@ -73,6 +106,26 @@ def _limit(model: str) -> int:
 
 @cache
 def _loaded(model: str) -> Any:
+    loaded = _load(model)
+    if not any(loaded.prompts.values()) and _is_e5(model):
+        loaded.prompts = dict(_E5_PROMPTS)
+    # The library adds empty prompts for both roles, which would hide one under another name.
+    loaded.prompts = {
+        name: prompt
+        for name, prompt in loaded.prompts.items()
+        if prompt or name == loaded.default_prompt_name
+    }
+    return loaded
+
+
+def _is_e5(model: str) -> bool:
+    card = Path(model, "README.md")
+    return bool(_E5_NAME.search(Path(model).name)) or (
+        card.is_file() and _E5_CARD in card.read_bytes()
+    )
+
+
+def _load(model: str) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
         from transformers.utils.logging import disable_progress_bar
@@ -92,5 +145,5 @@ def _loaded(model: str) -> Any:
         reason = str(error).strip().partition("\n")[0][:200].rstrip(".")
         raise InputError(
             f"Cannot load the model {model}: {reason}. Name a sentence-transformers model "
-            "with safetensors weights, or its folder."
+            "with safetensors weights and no code of its own, or its folder."
         ) from error

@@ -43,7 +43,7 @@ class AngleRanker(ABC):
 
     def queries(self, texts: Sequence[str]) -> Floats:
         """The texts as `scorer` takes them; zeros for one that has no vector."""
-        vectors = self._spaces[0].text_vectors(texts)
+        vectors = self._spaces[0].query_vectors(texts)
         self._queries = dict(zip(texts, vectors, strict=True))
         placed = self._place_queries(vectors)
         placed[~has_direction(vectors)] = 0
@@ -55,7 +55,7 @@ class AngleRanker(ABC):
 
     def explain(self, text: str, document: int) -> AngleEvidence:
         if text not in self._queries:
-            self._queries[text] = self._spaces[0].text_vectors([text])[0]
+            self._queries[text] = self._spaces[0].query_vectors([text])[0]
         query = self._queries[text]
         vector, passage = self._matched(query, document)
         return AngleEvidence(self.space, self._ground.concepts(query, vector), passage)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -53,8 +53,12 @@ class VectorSpace(ABC):
     def exemplar_key(self, label: str) -> str | None:
         """What stands for a label here, if anything does."""
 
+    def query_vectors(self, texts: Sequence[str]) -> Floats:
+        """Like `text_vectors`, for what documents are compared with: queries, labels and words."""
+        return self.text_vectors(texts)
+
     def exemplar_vectors(self, keys: Sequence[str]) -> Floats:
-        return self.text_vectors(keys)
+        return self.query_vectors(keys)
 
     def pinned_key(self, written: str) -> str:
         """What a curator means by a key, an entity's name or a text."""
@@ -212,6 +216,9 @@ class ModelSpace(VectorSpace):
     def __init__(self, graph: Graph, entry: Entry) -> None:
         super().__init__(graph, entry)
         self.model: str = entry.properties["model"]
+        has_roles = models.has_roles(self.version)
+        self.query_role: models.Role = "query" if has_roles else None
+        self.document_role: models.Role = "document" if has_roles else None
 
     def knows(self, word: str) -> bool:
         return bool(word.strip())
@@ -219,13 +226,20 @@ class ModelSpace(VectorSpace):
     def word_vectors(self, wanted: Sequence[str]) -> Floats:
         if unknown := [word for word in wanted if not self.knows(word)]:
             raise self.not_found(unknown)
-        return self.text_vectors(wanted)
+        return self.query_vectors(wanted)
 
     def text_vectors(self, texts: Sequence[str]) -> Floats:
+        return self._encoded(texts, self.document_role)
+
+    def query_vectors(self, texts: Sequence[str]) -> Floats:
+        return self._encoded(texts, self.query_role)
+
+    def _encoded(self, texts: Sequence[str], role: models.Role) -> Floats:
+        encode = partial(models.encode_whole, role=role)
         parts = [np.empty((0, self.dimensions), np.float32)]
         with task(f"Encoding with {self.name}", len(texts)) as advance:
             groups = batches(texts, _TEXTS_AN_ENCODING)
-            for vectors in self.graph.workers.map(models.encode_whole, self.model, groups):
+            for vectors in self.graph.workers.map(encode, self.model, groups):
                 parts.append(self.checked(vectors))
                 advance(len(vectors))
         return np.concatenate(parts)
@@ -249,7 +263,7 @@ class ModelSpace(VectorSpace):
         missing = sorted(set(keys) - set(held))
         with task(f"Encoding labels with {self.name}", len(missing)) as advance:
             for some in batches(missing, 4 * _TEXTS_AN_ENCODING):
-                vectors = self.text_vectors(some)
+                vectors = self.query_vectors(some)
                 add_block(self.graph, self.name, self.version, len(held), some, vectors)
                 held.update(zip(some, vectors, strict=True))
                 advance(len(some))

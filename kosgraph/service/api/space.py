@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from kosgraph.arrays import Floats
 from kosgraph.errors import InputError, listed
 from kosgraph.graph.axes import axes_in, delete_axis
-from kosgraph.graph.cache import digest
 from kosgraph.graph.catalog import Catalog, Entry, check_name
 from kosgraph.graph.connection import Graph
 from kosgraph.loaders.files import FilePath
@@ -20,7 +19,7 @@ from kosgraph.loaders.space import drop_space, write_model, write_vectors
 from kosgraph.loaders.space_edges import release_space
 from kosgraph.loaders.vector_files import Block, Skipped, given_vectors, read_vectors
 from kosgraph.queries.angles.geometry import has_direction, unit
-from kosgraph.queries.angles.models import encode
+from kosgraph.queries.angles.models import identify
 from kosgraph.queries.angles.spaces import open_space, space_keys
 from kosgraph.records import Block as Shown
 from kosgraph.records import Record, Results, facts
@@ -97,11 +96,10 @@ class Space(AngleQuestions, CohesionQuestions):
         """Make a sentence-transformers model the space, by its name or its folder."""
         check_name("Space", self.name)
         source = str(Path(model).resolve() if Path(model).is_dir() else model)
-        sample = encode(source, ["A sample tells one model from another."])[0]
-        version = digest(source, np.rint(100 * unit(sample)).astype(int).tolist())
+        dimensions, version = identify(source)
         with self._graph.lock("Space", self.name) as catalog:
-            self._confirm_change(catalog, confirm, None, len(sample), source)
-            write_model(self._graph, catalog, self.name, source, len(sample), version)
+            self._confirm_change(catalog, confirm, None, dimensions, source)
+            write_model(self._graph, catalog, self.name, source, dimensions, version)
         return self._followed(Skipped())
 
     def show(self) -> SpaceSummary:
