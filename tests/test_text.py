@@ -1,12 +1,14 @@
 import unicodedata
 
+import py3langid
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kosgraph import InputError
 from kosgraph.text.labels import LabelMatcher
-from kosgraph.text.languages import detect, language_tag, preference
+from kosgraph.text.language_model import language_model
+from kosgraph.text.languages import detect, detect_each, language_shares, language_tag, preference
 from kosgraph.text.stems import stems
 from kosgraph.text.words import spellings, tokens, words
 
@@ -123,3 +125,43 @@ def test_language_tags():
 def test_detection():
     assert detect("Die Ernte fiel in diesem Jahr wegen der Dürre\x03 sehr schlecht aus.") == "de"
     assert detect("1987") is None
+
+
+SENTENCES = {
+    "en": "THE HARBOUR WAS CLOSED FOR THREE DAYS AFTER THE STORM",
+    "es": "El puerto estuvo cerrado tres días después de la tormenta.",
+    "fi": "Satama oli suljettuna kolme päivää myrskyn jälkeen.",
+    "ar": "أغلق الميناء ثلاثة أيام بعد العاصفة",
+    "zh": "暴风雨过后，港口关闭了三天。",
+    "ja": "嵐のあと、港は三日間閉鎖されました。",
+    "fil": "Isinara ang daungan nang tatlong araw pagkatapos ng bagyo.",
+}
+
+
+def test_texts_are_detected_alike_together_and_alone():
+    texts = [*SENTENCES.values(), "", "12 % 7", "ok", "half a pair \ud83d"]
+    together = detect_each(texts)
+    assert together == [detect_each([text])[0] for text in texts]
+    assert together[:7] == [(language, True) for language in SENTENCES]
+    assert together[7:9] == [(None, False)] * 2
+    assert not together[9].sure
+    assert (detect("ok"), detect("ok", guess=True)) == (None, together[9].language)
+
+
+def test_a_foreign_title_does_not_decide_a_long_text():
+    assert detect(f"{SENTENCES['en']}\n{SENTENCES['es'] * 20}") == "es"
+
+
+def test_shares_of_a_mixed_text():
+    shares = language_shares(" ".join([SENTENCES["fi"]] * 6 + [SENTENCES["es"]] * 2))
+    assert shares == pytest.approx({"fi": 0.75, "es": 0.25}, abs=0.05)
+    assert language_shares("1987") == {}
+
+
+def test_the_language_model_scores_as_its_library_does():
+    texts = [text.lower() for text in SENTENCES.values()]
+    model = language_model()
+    scores = model.log_probabilities([text.encode() for text in texts])
+    for text, row in zip(texts, scores, strict=True):
+        language, score = py3langid.classify(text)
+        assert (model.languages[row.argmax()], row.max()) == (language, pytest.approx(score, 1e-4))

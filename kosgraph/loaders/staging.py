@@ -5,7 +5,7 @@ import marshal
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import regex
 
@@ -13,7 +13,7 @@ from kosgraph.arrays import batches
 from kosgraph.errors import InputError
 from kosgraph.graph.documents import Document, full_text
 from kosgraph.progress import task
-from kosgraph.text.languages import UNDETERMINED, detect, primary
+from kosgraph.text.languages import UNDETERMINED, Detection, detect_each, primary
 
 _DOCUMENTS_A_BLOCK = 500
 # Detection errs on short texts in Latin letters. Its answer for one of those stands only if
@@ -36,6 +36,9 @@ class Staged(NamedTuple):
 
     def length(self) -> int:
         return len(self.title) + len(self.text)
+
+
+_AnyDocument = TypeVar("_AnyDocument", Document, Staged)
 
 
 class Staging:
@@ -78,19 +81,20 @@ class Staging:
         fallback = self.commonest_language() or usual_language
         self._file.seek(0)
         rows = (row for size in self._sizes for row in marshal.loads(self._file.read(size)))
-        for place, document in enumerate(map(Staged._make, rows)):
+        for place, (document, found) in enumerate(_with_detections(map(Staged._make, rows))):
             if self.last_place[document.id] == place:
-                yield document if document.lang else self._with_language(document, fallback)
+                yield self._with_language(document, found.language, fallback)
 
-    def _with_language(self, document: Staged, fallback: str | None) -> Staged:
-        guess = detect(full_text(document.title, document.text), guess=True)
+    def _with_language(self, document: Staged, guess: str | None, fallback: str | None) -> Staged:
+        if document.lang:
+            return document
         least = _SHARE_TO_BELIEVE * self._languages.total()
         believed = guess if guess and self._languages[guess] > least else None
         return document._replace(lang=believed or fallback or guess or UNDETERMINED)
 
     def _accept(self, documents: Iterable[Document]) -> Iterator[tuple[Any, ...]]:
         place = 0
-        for document in documents:
+        for document, found in _with_detections(documents):
             text = full_text(document.title, document.text)
             if not text or text.isspace():
                 self.empty += 1
@@ -101,7 +105,7 @@ class Staging:
                 self.repeated.append(id_)
             self.last_place[id_] = place
             place += 1
-            if lang := document.lang or detect(text):
+            if lang := document.lang or (found.language if found.sure else None):
                 self._languages[primary(lang)] += 1
             if not document.lang and len(text) < _SHORT_TEXT and _ONLY_LATIN.fullmatch(text):
                 lang = None
@@ -109,6 +113,13 @@ class Staging:
             self.only_titles += not document.text
             self.meta_names.update(document.meta)
             yield id_, digest, lang, document.title, document.text, document.subjects, document.meta
+
+
+def _with_detections(documents: Iterable[_AnyDocument]) -> Iterator[tuple[_AnyDocument, Detection]]:
+    """Languages are detected a block at a time, and only for documents that have none."""
+    for block in batches(documents, _DOCUMENTS_A_BLOCK):
+        texts = ["" if one.lang else full_text(one.title, one.text) for one in block]
+        yield from zip(block, detect_each(texts), strict=True)
 
 
 def _digest(document: Document) -> str:

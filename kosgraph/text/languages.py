@@ -1,14 +1,45 @@
 """Language tags: reading them as people write them, choosing among them, and detection."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
 
+import numpy as np
+
+from kosgraph.arrays import Floats
 from kosgraph.errors import InputError
-from kosgraph.text.words import words
+from kosgraph.text.language_model import language_model
 
 UNDETERMINED = "und"
 
 _CHARACTERS_FOR_DETECTION = 2000
+_BYTES_PER_PLACE = 100
+_SURE = 0.5
+_LETTER = re.compile(r"[^\W\d_]")
+_ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
+# A sentence of under 40 characters runs on into the next, since it is too short to judge.
+_SENTENCES = re.compile(r".{1,40}[^.!?。\n]{0,300}", re.DOTALL)
+
+# The model takes all languages to be about equally common, which matters for a few words.
+_WIDELY_WRITTEN = "ar de es fa fr hi id it ja ko nl pl pt ru tr vi zh"
+# These are mostly mistaken for the standard language beside them, such as Wu for Chinese.
+_NEVER_DETECTED = "an ary arz ext gcf gcr hbo lij ltg pcm sdh uzs vec wuu yue zxx"
+_LOG_PRIORS = {
+    "en": 6.0,
+    "bs": -3.0,  # a sentence seldom tells it from Croatian, which is written more
+    **dict.fromkeys(_WIDELY_WRITTEN.split(), 4.0),
+    **dict.fromkeys(_NEVER_DETECTED.split(), -np.inf),
+}
+
+
+class Detection(NamedTuple):
+    """`language` is None for a text without letters, and only a guess unless `sure`."""
+
+    language: str | None
+    sure: bool
 
 
 @lru_cache(maxsize=1024)
@@ -48,22 +79,52 @@ def preference(tag: str, wanted: str | None) -> tuple[int, str]:
 
 def detect(text: str, *, guess: bool = False) -> str | None:
     """The language of a text, or None when it is too short to tell and `guess` is off."""
-    return next(iter(detect_all(text, guess=guess)), None)
+    (found,) = detect_each([text])
+    return found.language if found.sure or guess else None
 
 
-def detect_all(text: str, *, guess: bool = False) -> dict[str, float]:
-    """Up to three languages with their shares of the text, the largest first."""
-    import pycld2
+def detect_each(texts: Sequence[str]) -> list[Detection]:
+    """The likeliest language of each text. This is many times faster than one call for each."""
+    samples = [_sample(text) if text else b"" for text in texts]
+    if not any(samples):
+        return [Detection(None, False)] * len(texts)
+    languages, priors = _candidates()
+    scores = language_model().log_probabilities(samples) + priors
+    # Overlapping n-grams are not independent, which makes the raw scores far too confident.
+    scores /= np.sqrt([len(sample) or 1 for sample in samples], dtype=np.float32)[:, None]
+    certainty = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
+    best, sure = scores.argmax(axis=1).tolist(), (certainty > _SURE).tolist()
+    return [
+        Detection(languages[best[at]], sure[at]) if sample else Detection(None, False)
+        for at, sample in enumerate(samples)
+    ]
 
-    # Words alone, because the detector refuses control characters.
-    sample = " ".join(words(text[:_CHARACTERS_FOR_DETECTION]))
-    reliable, _, found = pycld2.detect(sample, isPlainText=True, bestEffort=guess)
-    if not (reliable or guess):
-        return {}
-    return dict(_standard_codes((code, percent / 100) for _, code, percent, _ in found))
+
+def language_shares(text: str) -> dict[str, float]:
+    """The share of a text's opening that is in each language, judged sentence by sentence."""
+    sentences = _SENTENCES.findall(text[:_CHARACTERS_FOR_DETECTION])
+    lengths: Counter[str] = Counter()
+    for sentence, found in zip(sentences, detect_each(sentences), strict=True):
+        if found.language:
+            lengths[found.language] += len(sentence)
+    return {language: length / lengths.total() for language, length in lengths.most_common()}
 
 
-def _standard_codes(found: Iterable[tuple[str, float]]) -> Iterable[tuple[str, float]]:
-    for code, share in found:
-        if share and primary(code) not in ("un", "xx", "xxx", "zzp"):
-            yield language_of(code), share
+def _sample(text: str) -> bytes:
+    """Lower-case words from three places in a text's opening. Empty if it has no letters."""
+    opening = unicodedata.normalize("NFKC", text[:_CHARACTERS_FOR_DETECTION]).lower()
+    if not _LETTER.search(opening):
+        return b""
+    letters = b" ".join(opening.encode(errors="ignore").translate(_ONLY_LETTERS).split())
+    if len(letters) > 3 * _BYTES_PER_PLACE:
+        starts = (place * len(letters) // 3 for place in range(3))
+        letters = b" ".join(letters[start : start + _BYTES_PER_PLACE] for start in starts)
+    return b" " + letters + b" "
+
+
+@cache
+def _candidates() -> tuple[list[str], Floats]:
+    """The model's languages under their standard tags, and what is added to the score of each."""
+    codes = language_model().languages
+    priors = np.array([_LOG_PRIORS.get(code, 0) for code in codes], np.float32)
+    return [language_of(code) for code in codes], priors

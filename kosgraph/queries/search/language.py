@@ -11,7 +11,7 @@ from kosgraph.graph.snapshot import Snapshot
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.search.sections import section
 from kosgraph.queries.translation.learning import cache_key, version_of
-from kosgraph.text.languages import UNDETERMINED, detect, primary
+from kosgraph.text.languages import UNDETERMINED, detect_each, primary
 from kosgraph.text.words import words
 
 _SURE_DETECTION = 0.7
@@ -49,26 +49,36 @@ class LanguageChooser:
         asked = [word for word in words(text) if not word[0].isdigit()]
         if not asked:
             return next(iter(self.served), UNDETERMINED)
-        sure = detect(text)
-        guess = sure or detect(text, guess=True)
         letters = "".join(asked)
+        fits = {
+            language: self._fit(language, asked, letters)
+            for language in self.served
+            if language in self._knowledge
+        }
+        # The detector is slow to load, so it is left out where it could not change the result.
+        # A language that nothing here knows can reach the fit of its letters alone.
+        *others, best = sorted(fits.values()) or [0.0]
+        if best > max([*others, _OWN_LETTERS]) + _SURE_DETECTION:
+            return max(fits, key=fits.__getitem__)
 
-        def fit(language: str) -> float:
-            if language not in self.served:
-                # Spelling alone serves it, which is worse than a related language's dictionary.
-                unrivalled = sure and not self._thesauri
-                return _OWN_LETTERS + _SURE_DETECTION if unrivalled else _OWN_LETTERS / 2
-            lists, alphabet = self._knowledge.get(language, ([], letters))
-            known = [position(one, word) is not None for one in lists for word in asked]
-            return (
-                sum(known) / max(len(known), 1)
-                + _OWN_LETTERS * sum(map(alphabet.__contains__, letters)) / len(letters)
-                + (language == guess) * (_SURE_DETECTION if sure else _GUESS)
-                + (language in self._snapshot.language_counts) * _HAS_DOCUMENTS
-            )
+        ((guess, sure),) = detect_each([text])
+        if guess and guess in self.served:
+            fits[guess] = self._fit(guess, asked, letters) + (_SURE_DETECTION if sure else _GUESS)
+        else:
+            # Spelling alone serves it, which is worse than a related language's dictionary.
+            unrivalled = sure and not self._thesauri
+            fit = _OWN_LETTERS + _SURE_DETECTION if unrivalled else _OWN_LETTERS / 2
+            fits.setdefault(guess or UNDETERMINED, fit)
+        return max(fits, key=fits.__getitem__)
 
-        candidates = [language for language in self.served if language in self._knowledge]
-        return max([*candidates, guess or UNDETERMINED], key=fit)
+    def _fit(self, language: str, asked: list[str], letters: str) -> float:
+        lists, alphabet = self._knowledge.get(language, ([], letters))
+        known = [position(one, word) is not None for one in lists for word in asked]
+        return (
+            sum(known) / max(len(known), 1)
+            + _OWN_LETTERS * sum(map(alphabet.__contains__, letters)) / len(letters)
+            + (language in self._snapshot.language_counts) * _HAS_DOCUMENTS
+        )
 
     @cached_property
     def _knowledge(self) -> dict[str, tuple[list[list[str]], str]]:
