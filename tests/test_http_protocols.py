@@ -1,10 +1,13 @@
 """Annif's API and reconciliation, over a real socket and with their published clients."""
 
 import json
+import shutil
+from urllib.parse import parse_qs, quote, urlsplit
 
 import httpx
 import pytest
 from annif_client import AnnifClient
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.harness import peer_environment, run
 from benchmarks.serving import served
@@ -96,6 +99,42 @@ def test_learning_adds_to_the_project_s_corpus(url, demo, name):
     assert annif.suggest(f"demo:{name}-en", "spelt")[0]["uri"] == WHEAT
 
 
+def test_every_limit_that_annif_takes(client):
+    assert client.post(SUGGEST, data={"text": "gold", "limit": 0}).json() == {"results": []}
+    most = client.post(SUGGEST, data={"text": "gold", "limit": 2**31 - 1}).json()["results"]
+    assert most[0]["uri"] == GOLD
+    batch = {"documents": [{"text": "gold", "document_id": "a"}]}
+    none = client.post(f"{SUGGEST}-batch", params={"limit": 0}, json=batch)
+    assert none.json() == [{"document_id": "a", "results": []}]
+    assert client.post(f"{SUGGEST}-batch", json={"documents": []}).json() == []
+    unknown = client.post("/v1/projects/absent-en/suggest", data={"text": "gold", "limit": 0})
+    assert unknown.status_code == 404
+
+
+def test_learning_accepts_documents_that_teach_nothing(client, demo, name):
+    demo.corpus(name).add([{"text": "shiny bars", "subjects": [GOLD]}], lang="en", vocab="demo")
+    subjects = [{"uri": WHEAT}]
+    incomplete = [{"text": "rye"}, {"subjects": subjects}, {"text": " ", "subjects": subjects}]
+    for documents, stored in [
+        ([], 1),
+        *(([one], 1) for one in incomplete),
+        ([{"text": "about nothing", "subjects": []}], 2),
+        ([*incomplete, {"text": "spelt", "subjects": subjects}], 3),
+    ]:
+        path, token = f"/v1/projects/demo:{name}-en/learn", {"Authorization": f"Bearer {TOKEN}"}
+        response = client.post(path, json=documents, headers=token)
+        assert (response.status_code, demo.corpus(name).show().documents) == (204, stored)
+
+
+def test_a_huge_mapping_is_refused_for_its_length_alone(client):
+    queries = {str(number): None for number in range(5000)}
+    body = {"queries": queries, "qrels": {"q": {"d": 1}}}
+    detail = client.post("/api/corpora/demo/eval/search", json=body).json()["detail"]
+    assert (
+        detail == "queries: Dictionary should have at most 1000 items after validation, not 5000."
+    )
+
+
 def test_language_detection(annif):
     found = annif.detect_language("Der Preis für Brot ist wieder gestiegen.", ["en", "de"])
     assert found["results"][0]["language"] == "de"
@@ -139,6 +178,45 @@ def test_the_manifest_s_addresses_work(client):
     assert "Weizen" in preview.text
     assert "frame-ancestors" not in preview.headers["content-security-policy"]
     assert client.get(manifest["view"]["url"].replace("{{id}}", WHEAT)).is_success
+
+
+AWKWARD_URIS = {
+    "whole": "http://example.org/terms",
+    "part": "http://example.org/terms#part",
+    "only fragment": "http://example.org/other#Käse",
+    "query": "http://example.org/term?a=1+2&lang=fr",
+    "escaped": "http://example.org/a%20b#c%2Fd",
+}
+
+
+@pytest.mark.parametrize(
+    "fill",
+    [
+        "([template, id]) => encodeURI(template.replace('{{id}}', id))",
+        "([template, id]) => template.replace('{{id}}', encodeURIComponent(id))",
+    ],
+    ids=["as OpenRefine does", "as the specification says"],
+)
+def test_previews_and_links_reach_any_concept(client, demo, name, tmp_path, fill):
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("there is no Chromium on PATH")
+    rows = "".join(f"<{uri}>\t{label}\n" for label, uri in AWKWARD_URIS.items())
+    (file := tmp_path / "awkward.tsv").write_text(rows, "utf-8")
+    vocab = f"{name} Wörter & 5%"
+    demo.vocabulary(vocab).load(file, lang="en")
+    manifest = client.get(f"/reconcile/{quote(vocab)}", params={"lang": "en"}).json()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        page = browser.new_page()
+        for label, uri in AWKWARD_URIS.items():
+            page.goto("about:blank")
+            page.goto(page.evaluate(fill, [manifest["preview"]["url"], uri]), wait_until="commit")
+            expect(page.locator("h2")).to_have_text(label, timeout=30_000)
+            page.goto(page.evaluate(fill, [manifest["view"]["url"], uri]), wait_until="commit")
+            page.wait_for_url("**/concepts?*")
+            shown = parse_qs(urlsplit(page.url).query)
+            assert shown == {"vocab": [vocab], "lang": ["en"], "concept": [uri]}
+    demo.vocabulary(vocab).drop(confirm=True)
 
 
 def test_a_shared_label_is_no_match_and_previews_keep_text(client, demo, name, tmp_path):

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Query, Request
+from fastapi import Body, Depends, HTTPException, Query, Request
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
@@ -20,18 +20,19 @@ from kosgraph.service.http.annif_projects import (
     project_names,
 )
 from kosgraph.service.http.limits import (
+    MAX_BATCH,
     MAX_BODY_BYTES,
-    Batch,
-    K,
+    MAX_K,
     Language,
     Phrase,
     Several,
     Share,
     Text,
+    at_most,
 )
 from kosgraph.service.http.problems import as_bad_request
 from kosgraph.service.http.routing import WRITE, Kg, Router
-from kosgraph.text.languages import detect_all, language_of
+from kosgraph.text.languages import language_of, language_shares
 
 MAX_DOCUMENTS = 32
 MAX_CANDIDATE_LANGUAGES = 5
@@ -40,7 +41,7 @@ router = Router(prefix="/v1", tags=["Annif"])
 
 
 class Cutoff(BaseModel):
-    limit: K = 10
+    limit: int = Field(10, ge=0, lt=2**31, description=f"At most {MAX_K:,} are returned.")
     threshold: Share = 0.0
     language: Language | None = Field(None, description="The language of the labels.")
 
@@ -52,7 +53,7 @@ class SuggestForm(Cutoff):
 class AnnifDocument(BaseModel):
     text: Text
     document_id: Phrase | None = None
-    metadata: dict[Phrase, Text] = {}
+    metadata: Annotated[dict[Phrase, Text], at_most(MAX_BATCH)] = {}
 
 
 class AnnifBatch(BaseModel):
@@ -64,7 +65,10 @@ class Subject(BaseModel):
 
 
 class IndexedDocument(AnnifDocument):
-    subjects: Several[Subject]
+    """As in Annif, one without a text or without a list of subjects is accepted and left out."""
+
+    text: Text = ""
+    subjects: Several[Subject] | None = None
 
 
 class Detecting(BaseModel):
@@ -149,12 +153,16 @@ def annif_suggest_batch(
 
 
 @router.answer("POST", "/projects/{project_id}/learn", WRITE)
-def annif_learn(kg: Kg, project_id: str, documents: Batch[IndexedDocument]) -> None:
+def annif_learn(
+    kg: Kg, project_id: str, documents: Annotated[list[IndexedDocument], Body(max_length=MAX_BATCH)]
+) -> None:
     """Add documents with their subjects to the project's corpus. Needs the token."""
     project = find_project(kg.graph, project_id)
     if not project.corpus:
         raise HTTPException(403, "This project has no corpus to learn in. Use VOCAB:CORPUS-LANG.")
-    given = [document.model_dump() for document in documents]
+    given = [one.model_dump() for one in documents if one.text.strip() and one.subjects is not None]
+    if not given:
+        return
     vocab = project.vocabulary.name
     change = kg.corpus(project.corpus).add(given, lang=project.language, vocab=vocab)
     if change.unknown_subjects:  # Annif's answer has no room for it
@@ -164,9 +172,10 @@ def annif_learn(kg: Kg, project_id: str, documents: Batch[IndexedDocument]) -> N
 @router.answer("POST", "/detect-language")
 def annif_detect_language(asked: Detecting) -> dict[str, list[Detected]]:
     """Each candidate language's share of a text. The rest goes to `null`."""
-    shares = detect_all(asked.text, guess=True)
+    shares = language_shares(asked.text)
     found: dict[str | None, float] = {
-        language: shares.get(language, 0.0) for language in map(language_of, asked.languages)
+        language: round(shares.get(language, 0.0), 2)
+        for language in map(language_of, asked.languages)
     }
     found[None] = round(max(1 - sum(found.values()), 0), 2)
     ranked = sorted(found.items(), key=lambda pair: -pair[1])
@@ -181,10 +190,13 @@ def _suggest(
         offered = find_project(kg.graph, project_id).vocabulary.languages
         if wanted not in offered:
             raise InputError(f"{vocab} has no labels in {wanted!r}, only in {listed(offered, 10)}.")
+    if not (cutoff.limit and texts):
+        find_project(kg.graph, project_id)  # an unknown project is still an error
+        return [[] for _ in texts]
     batch = kg.suggester(vocab, corpus).suggest_batch(
         texts,
         lang=language,
-        k=cutoff.limit,
+        k=min(cutoff.limit, MAX_K),
         threshold=cutoff.threshold,
         label_lang=cutoff.language,
         evidence=False,

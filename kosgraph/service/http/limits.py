@@ -3,6 +3,7 @@
 from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
+from pydantic_core import PydanticKnownError
 
 from kosgraph.errors import InputError
 from kosgraph.graph.metadata import as_texts
@@ -40,8 +41,21 @@ Several = Annotated[
     BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
 ]
 Batch = Annotated[list[T], Field(min_length=1, max_length=MAX_BATCH)]
-# A mapping's length is checked last, so a huge bad one would otherwise list every fault.
-ById = Annotated[dict[Phrase, T], Field(min_length=1, max_length=MAX_BATCH, fail_fast=True)]
+
+
+def at_most(entries: int) -> BeforeValidator:
+    """Refuse a long mapping at once. pydantic would first list the faults of all its entries."""
+
+    def check(given: object) -> object:
+        if isinstance(given, dict) and len(given) > entries:
+            lengths = {"max_length": entries, "actual_length": len(given)}
+            raise PydanticKnownError("too_long", {"field_type": "Dictionary", **lengths})
+        return given
+
+    return BeforeValidator(check)
+
+
+ById = Annotated[dict[Phrase, T], Field(min_length=1, max_length=MAX_BATCH), at_most(MAX_BATCH)]
 
 
 def _by_field(conditions: list[str]) -> dict[str, list[str]]:

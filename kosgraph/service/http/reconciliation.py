@@ -1,17 +1,17 @@
 """The Reconciliation Service API 0.2. Any origin may call it, so it says nothing of documents."""
 
-from html import escape
 from typing import Annotated, Any, NotRequired
 from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Form, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse
-from pydantic import BaseModel, ConfigDict, FailFast, TypeAdapter
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 from typing_extensions import TypedDict
 
-from kosgraph.ontology.views import ConceptDetails, Found
+from kosgraph.ontology.views import Found
 from kosgraph.service.api.vocabulary import Vocabulary
 from kosgraph.service.http.limits import MAX_K, MAX_LIST, Few, Language, Phrase, QueryText
+from kosgraph.service.http.preview_page import escaped_name, preview_page
 from kosgraph.service.http.problems import as_bad_request
 from kosgraph.service.http.routing import Kg, Router
 
@@ -20,8 +20,6 @@ BATCH_SIZE = MAX_LIST
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _TYPES = [{"id": f"{_SKOS}Concept", "name": "Concept"}]
 _SUGGESTIONS_A_PAGE = 10
-# Clients show a preview in a frame, which the service's other pages forbid.
-_PREVIEW_POLICY = {"Content-Security-Policy": "default-src 'none'; style-src 'self'"}
 
 router = Router(prefix="/reconcile", tags=["Reconciliation"])
 
@@ -52,11 +50,19 @@ class Candidate(Entity):
 
 Candidates = dict[str, dict[str, list[Candidate]]]
 
-_CELLS = TypeAdapter[dict[str, Cell]](Annotated[dict[str, Cell], FailFast()])
+_QUERIES = TypeAdapter(dict[str, Any])
+_CELLS = TypeAdapter(dict[str, Cell])
 
 
 async def _base_url(request: Request) -> str:
     return str(request.base_url)
+
+
+async def _raw_query(request: Request) -> str:
+    return str(request.scope["query_string"], "latin-1")
+
+
+RawQuery = Annotated[str, Depends(_raw_query)]
 
 
 @router.answer("GET", "/{vocab}")
@@ -74,9 +80,8 @@ def manifest(
     service = f"{base}reconcile/{quote(name)}"
     shown = {"lang": lang} if lang else {}
 
-    def with_id(url: str, key: str, **values: str) -> str:
-        return f"{url}?{urlencode({**values, **shown, key: ''})}{{{{id}}}}"
-
+    escaped = escaped_name(name)
+    id_last = urlencode({**shown, "id": ""}) + "{{id}}"
     return {
         "versions": ["0.2"],
         "name": f"{name} ({lang})" if lang else name,
@@ -84,8 +89,12 @@ def manifest(
         "schemaSpace": _SKOS,
         "defaultTypes": _TYPES,
         "batchSize": BATCH_SIZE,
-        "view": {"url": with_id(f"{base}concepts", "concept", vocab=name)},
-        "preview": {"url": with_id(f"{service}/preview", "id"), "width": 420, "height": 180},
+        "view": {"url": f"{base}explorer/open-concept.html?vocab={escaped}&{id_last}"},
+        "preview": {
+            "url": f"{base}reconcile/{escaped}/preview?{id_last}",
+            "width": 420,
+            "height": 180,
+        },
         "suggest": {
             "entity": {
                 "service_url": service,
@@ -104,9 +113,10 @@ def reconcile(
 ) -> Candidates:
     """Match texts against labels of every language, notations and URIs."""
     with as_bad_request("queries"):
-        cells = _CELLS.validate_json(queries)
-    if len(cells) > BATCH_SIZE:
-        raise HTTPException(413, f"A batch may have {BATCH_SIZE} queries. Send it in parts.")
+        given = _QUERIES.validate_json(queries)
+        if len(given) > BATCH_SIZE:
+            raise HTTPException(413, f"A batch may have {BATCH_SIZE} queries. Send it in parts.")
+        cells = _CELLS.validate_python(given)
     return _candidates(kg.vocabulary(vocab), cells, lang)
 
 
@@ -124,9 +134,9 @@ def suggest_entity(
 
 
 @router.get("/{vocab}/preview", response_class=HTMLResponse)
-def preview(kg: Kg, vocab: str, id: Phrase, lang: Shown = None) -> HTMLResponse:
+def preview(kg: Kg, query: RawQuery, vocab: str, id: Phrase, lang: Shown = None) -> HTMLResponse:
     """A small page about a concept."""
-    return HTMLResponse(_page(kg.vocabulary(vocab).show(id, lang=lang)), headers=_PREVIEW_POLICY)
+    return preview_page(kg, vocab, id, query, lang)
 
 
 def _candidates(vocabulary: Vocabulary, cells: dict[str, Cell], lang: str | None) -> Candidates:
@@ -155,24 +165,3 @@ def _entity(found: Found) -> Entity:
     if found.matched_lang and found.matched != found.label:
         entity["description"] = f"{found.matched} ({found.matched_lang})"
     return entity
-
-
-def _page(concept: ConceptDetails) -> str:
-    path = [step.label for path in concept.paths[:1] for step in path[:-1]]
-    others = dict.fromkeys(one.text for one in concept.labels if one.kind != "hidden")
-    others.pop(concept.label, None)
-
-    def line(tag: str, texts: list[str], between: str = "") -> str:
-        inner = between.join(f"<bdi>{escape(text)}</bdi>" for text in texts)
-        return f'<{tag} dir="auto">{inner}</{tag}>' if texts else ""
-
-    return (
-        '<!doctype html><meta charset="utf-8">'
-        f"<title>{escape(concept.label)}</title>"
-        '<link rel="stylesheet" href="../../explorer/base.css"><body class="preview">'
-        + line("small", path, " › ")
-        + line("h2", [concept.label])
-        + line("p", [note.text for note in concept.notes[:1]])
-        + line("p", [*others], " · ")
-        + line("small", [concept.uri])
-    )

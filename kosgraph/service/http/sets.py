@@ -30,6 +30,7 @@ from kosgraph.service.http.limits import (
     Several,
     Share,
     Where,
+    at_most,
 )
 from kosgraph.service.http.routing import REPORT, Kg, Router
 
@@ -85,7 +86,7 @@ class Projecting(WeighedAtoms):
 
 
 class Extending(WeighedAtoms):
-    values: dict[Phrase, Number] = Field(max_length=MAX_LIST, fail_fast=True)
+    values: Annotated[dict[Phrase, Number], Field(max_length=MAX_LIST), at_most(MAX_LIST)]
     terms: Several[SetText] = Field([])
 
 
