@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-full lint docs bench
+.PHONY: demo test test-full test-lowest lint docs bench
 
 demo: .venv/installed
 	$(BIN)/kosgraph demo
@@ -11,6 +11,15 @@ test: .venv/installed-dev
 
 test-full: .venv/installed-full
 	$(BIN)/python -m pytest -m ""
+
+# The oldest release of each dependency that pyproject.toml allows, with the newest test tools.
+test-lowest: .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip compile --quiet --resolution lowest-direct --only-binary :all: \
+		--python .venv-lowest --output-file .venv-lowest/lowest.txt pyproject.toml
+	$(BIN)/uv pip install --quiet --python .venv-lowest --constraints .venv-lowest/lowest.txt \
+		--editable ".[dev]"
+	.venv-lowest/bin/python -m pytest
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
