@@ -9,9 +9,11 @@ from textwrap import shorten
 
 import matplotlib
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from kosgraph.errors import InputError
@@ -20,6 +22,7 @@ from kosgraph.exports import replacing
 BLUE, ORANGE, GREY = "#2b6cb0", "#dd6b20", "#718096"
 
 _MORE_COLOURS = ("#38a169", "#805ad5", "#d69e2e", "#d53f8c", "#319795")
+_FONT = "DejaVu Sans"
 _FORMATS = (".png", ".svg", ".pdf")
 
 
@@ -44,8 +47,28 @@ def figure(path: str | os.PathLike[str], width: float = 8, height: float = 5) ->
             warnings.filterwarnings("ignore", "Glyph .* missing")
         drawing = Figure((width, height), dpi=150, layout="constrained")
         yield drawing
+        if Path(path).suffix.lower() != ".svg":
+            _add_fallback_fonts(drawing)
         with replacing(path) as draft:
             drawing.savefig(draft)
+
+
+def _add_fallback_fonts(drawing: Figure) -> None:
+    """Use the machine's other fonts for the scripts that the default font lacks."""
+    texts = drawing.findobj(Text)
+    families, missing = (
+        [],
+        {ord(one) for text in texts for one in text.get_text().replace("\n", "")},
+    )
+    installed = sorted(font_manager.fontManager.ttflist, key=lambda font: font.name != _FONT)
+    for font in (one for one in installed if not one.name.startswith("Last Resort")):
+        if not missing:
+            break
+        if drawn := missing.intersection(font_manager.get_font(font.fname).get_charmap()):
+            families.append(font.name)
+            missing -= drawn
+    for text in texts:
+        text.set_fontfamily([_FONT, *families])
 
 
 def grouped_bars(axes: Axes, names: Sequence[str], series: Sequence[tuple[str, ArrayLike]]) -> None:
