@@ -167,9 +167,8 @@ def thesaurus_of(labels: dict[str, dict[str, str]]) -> Thesaurus:
     named = Texts(np.array(concepts), texts, languages, [PREFERRED] * len(rows))
     no_notes, no_links = Texts(np.empty(0, int), [], [], []), sparse([], [], (len(uris), len(uris)))
     live, usable = np.zeros(len(uris), bool), np.zeros(len(rows), bool)
-    return Thesaurus(
-        "", "", uris, [None] * len(uris), live, named, usable, no_notes, no_links, no_links
-    )
+    links = [no_links] * 3
+    return Thesaurus("", "", uris, [None] * len(uris), live, named, usable, no_notes, *links, [])
 
 
 def examples(exercise: Exercise) -> tuple[np.ndarray, np.ndarray]:

@@ -2,13 +2,14 @@
 
 import bz2
 import gzip
+import importlib
 import json
 import zipfile
 
 import pytest
 
 from kosgraph import Document, InputError
-from kosgraph.loaders.corpus_files import read_documents
+from kosgraph.loaders.corpus_files import as_documents, read_documents
 from kosgraph.loaders.fields import Fields
 from kosgraph.loaders.query_files import read_queries
 
@@ -146,3 +147,44 @@ def test_bad_files_are_named(tmp_path, content, name, message):
 def test_a_file_that_unpacks_without_end(tmp_path, block, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, gzip.compress(block) * 5000, "a.jsonl.gz")
+
+
+def test_files_with_the_same_name_stay_different_documents(tmp_path):
+    for name in ("2023/report.txt", "2024/report.txt", "2024/report.md", "2024/notes.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    (tmp_path / "2024/notes.json").write_text('{"id": "own", "text": "has its own id"}')
+
+    def ids(*names):
+        return [one.id for one in read_documents([tmp_path / name for name in names])]
+
+    reports = ["2023/report.txt", "2024/report.md", "2024/report.txt"]
+    assert sorted(ids("2023", "2024")) == [*reports, "notes", "own"]
+    assert ids("2024") == ["own", "notes", "report.md", "report.txt"]
+    assert ids(*reports) == reports
+    assert ids("2023", "2023/report.txt") == ["report", "report"]
+
+
+def test_nested_metadata_does_not_replace_a_field():
+    record = {"text": "t", "source": "a", "year": 1, "metadata": {"source": "b", "year": 1}}
+    (document,) = as_documents([record | {"meta": {"source": "c"}}])
+    assert document.meta == {"source": "a", "year": 1, "metadata.source": "b", "meta.source": "c"}
+    assert next(as_documents([document])).meta == document.meta
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_data_frame_gives_its_rows(library):
+    columns = {
+        "id": [7, 8],
+        "text": ["one", "two"],
+        "year": [1990, None],
+        "subjects": [["a"], None],
+    }
+    frame = importlib.import_module(library).DataFrame(columns)
+    expected = [Document("one", "7", subjects=("a",), meta={"year": 1990}), Document("two", "8")]
+    assert list(as_documents(frame)) == expected
+    assert list(read_queries(frame).values()) == expected
+    if library == "pandas":
+        assert list(as_documents(frame.convert_dtypes().set_index("id"))) == expected
+    with pytest.raises(InputError, match="not columns"):
+        list(as_documents({"id": ["7", "8"], "text": columns["text"]}))

@@ -62,3 +62,27 @@ def test_dropping_200_000_edges_on_a_small_heap(second_home, monkeypatch):
         kg.vocabulary("one").drop(confirm=True)
         kg.corpus("many").drop(confirm=True)
         assert kg.cypher("MATCH (n:!Kosgraph) RETURN n").rows == ()
+
+
+@pytest.mark.slow
+@pytest.mark.private
+@pytest.mark.timeout(1200)
+def test_adding_400_000_labels_on_a_small_heap(second_home, monkeypatch, tmp_path):
+    def table(languages):
+        header = ",".join(["uri", *(f"label_{lang}" for lang in languages)])
+        rows = (
+            ",".join([f"urn:c:{n}", *(f"label {n} in {lang}" for lang in languages)])
+            for n in range(40_000)
+        )
+        (file := tmp_path / f"{len(languages)}.csv").write_text("\n".join([header, *rows]))
+        return file
+
+    monkeypatch.setenv("_JAVA_OPTIONS", "-Xmx400m")
+    few, many = table(["en"]), table("en ar de es fi fr it nl pl pt sv".split())  # noqa: SIM905
+    with kosgraph.connect(home=second_home) as kg:
+        vocabulary = kg.vocabulary("large")
+        vocabulary.load(few)
+        assert vocabulary.load(many).changed == 40_000
+        assert vocabulary.summary().labels == 440_000
+        vocabulary.load(few)
+        assert vocabulary.summary().labels == 40_000

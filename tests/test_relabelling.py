@@ -61,5 +61,5 @@ def test_an_exclusion_reads_only_the_documents_with_its_word(kg, name, corpus, m
 
     monkeypatch.setattr(corpus_index, "analyse", spy)
     kg.vocabulary(name).exclude("bank of england")
-    assert sorted(read) == ["elsewhere", TEXTS[6]]
+    assert sorted(read) == [TEXTS[6]]
     assert kg.vocabulary(name).show("bank of england").mentioned_in == 0

@@ -7,12 +7,13 @@ import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
+import kosgraph
 from kosgraph import ConfirmationError, InputError, NotFoundError
 from kosgraph.graph.connection import Graph
 from kosgraph.loaders import vocabulary as writing
 from kosgraph.loaders import vocabulary_removal
 from kosgraph.ontology import rdf
-from kosgraph.ontology.stored_facts import stored_facts
+from kosgraph.ontology.stored_facts import stored_facts, stored_vocabulary
 
 X = "http://example.org/"
 PREFIXES = f"@prefix : <{X}> . " + "".join(
@@ -360,9 +361,34 @@ def cut_off(monkeypatch, operation):
             yield
 
 
+def test_an_update_in_several_transactions_is_never_seen_half(kg, things, file, monkeypatch):
+    def seen():
+        with kosgraph.connect(home=kg.graph.home / f"no-cache-{next(readers)}", **address) as other:
+            held = other.vocabulary(things.name)
+            return held.tree(depth=9), held.show("cats"), sorted(held.to_rdflib().predicates())
+
+    readers, address = itertools.count(), vars(kg.graph.address)
+    regrouped = SECOND.replace(":pets a skos:Collection", ":pets a skos:Concept")
+    monkeypatch.setattr(writing, "_FACTS_A_TRANSACTION", 3)
+    before, states, facts_before = seen(), [], stored_facts(kg.graph, things.name)
+    for _ in cut_off(monkeypatch, lambda: things.load(file(regrouped))):
+        states.append(seen())
+        if stored_vocabulary(kg.graph, things.name).unfinished and states.count(before) == 5:
+            assert things.load(file(FIRST)).unchanged  # which takes back what was written
+            assert stored_vocabulary(kg.graph, things.name).written == facts_before
+    assert states.count(before) > 5
+    after = seen()
+    for state in states:
+        assert state == (after if state[0] == after[0] else before)
+    assert not things.diff(file(regrouped)).changes
+
+
 def test_work_that_is_cut_off_shows_nothing_half_and_converges(kg, name, file, monkeypatch):
-    monkeypatch.setattr(writing, "_NODES_A_TRANSACTION", 4)
-    vocabulary, count = kg.vocabulary(name), "MATCH (n:Label|Note|Statements) RETURN count(n)"
+    monkeypatch.setattr(writing, "_FACTS_A_TRANSACTION", 12)
+    vocabulary, count = (
+        kg.vocabulary(name),
+        "MATCH (n:Label|Note|Statements|KosgraphUndo|KosgraphSpare) RETURN count(n)",
+    )
     others = kg.graph.read(count)[0][0]
     for _ in cut_off(monkeypatch, lambda: vocabulary.load(file(FIRST))):
         assert not vocabulary.exists() or not vocabulary.diff(file(FIRST)).changes

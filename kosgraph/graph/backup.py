@@ -1,7 +1,7 @@
 """Back up and restore the private server's database. Both stop the server while they work."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,7 +39,7 @@ def _dump(server: PrivateServer, folder: str) -> None:
         server.admin(*arguments)
 
 
-def restore(server: PrivateServer, file: Path) -> None:
+def restore(server: PrivateServer, file: Path, open_graph: Callable[[Path], Graph]) -> None:
     """Unpack and open the backup in a scratch home; only then swap it with the present data."""
     with server.locked(), TemporaryDirectory(dir=server.home, prefix="restoring-") as scratch:
         trial = PrivateServer(Path(scratch))
@@ -47,7 +47,7 @@ def restore(server: PrivateServer, file: Path) -> None:
         _unpack(file, trial)
         trial.choose_password(like=server)  # so that every client can go on
         try:
-            graph = Graph(trial.home)  # refuses a later format
+            graph = open_graph(trial.home)  # upgrades an earlier format, and refuses a later one
             graph.write(lambda tx: tx.run(_RENEW_TOKEN))
             graph.close()
         finally:

@@ -49,7 +49,7 @@ class Graph:
         self._bookmarks: neo4j.Bookmarks | None = None
         self._connect(address or PrivateServer(home).ensure())
         try:
-            self.in_session(schema.prepare, writer=True)
+            self.needs_upgrade = self.in_session(schema.prepare, writer=True)
         except BaseException:
             self.close()
             raise

@@ -7,14 +7,18 @@ from typing import Any
 from kosgraph.arrays import batches
 from kosgraph.errors import NotFoundError
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.patterns import CORPUS, DOCUMENTS, DOCUMENTS_BY_ID
+from kosgraph.graph.patterns import CORPUS, DOCUMENTS, DOCUMENTS_BY_ID, STATED_SUBJECTS
 from kosgraph.records import Record
 
 META = "meta_"
 
 _TEXTS_A_READ = 10_000
 
-_WHOLE = f"{DOCUMENTS_BY_ID} RETURN properties(d), [(d)-[:ABOUT]->(c:Concept) | c.uri]"
+_AS_LINKED = f"""
+{DOCUMENTS_BY_ID} RETURN properties(d),
+    [(d)-[:ABOUT]->(c:Concept) WHERE c.uri >= '' | c.uri] + coalesce(d.unlinked_subjects, [])
+"""
+_AS_STATED = f"{DOCUMENTS_BY_ID} RETURN properties(d), {STATED_SUBJECTS}"
 _TEXTS = """
 UNWIND $ids AS id OPTIONAL MATCH (d:Document {corpus: $corpus, id: id})
 RETURN collect(coalesce(d.title, '')), collect(coalesce(d.text, ''))
@@ -57,9 +61,14 @@ def document_count(graph: Graph, corpus: str) -> int:
     return int(graph.read(_COUNT, corpus=corpus)[0][0])
 
 
-def documents(graph: Graph, corpus: str, ids: Iterable[str]) -> dict[str, Document]:
-    """Those of the documents that exist, by id."""
-    rows = graph.read(_WHOLE, corpus=corpus, ids=list(ids))
+def documents(
+    graph: Graph, corpus: str, ids: Iterable[str], *, as_stated: bool = False
+) -> dict[str, Document]:
+    """Those of the documents that exist, by id.
+
+    Their subjects are the concepts that they are linked to now, or else `as_stated` by people.
+    """
+    rows = graph.read(_AS_STATED if as_stated else _AS_LINKED, corpus=corpus, ids=list(ids))
     return {node["id"]: _document(node, subjects) for node, subjects in rows}
 
 
@@ -81,6 +90,5 @@ def full_texts(graph: Graph, corpus: str, ids: Iterable[str]) -> Iterator[str]:
 
 def _document(node: dict[str, Any], subjects: list[str]) -> Document:
     meta = {key.removeprefix(META): node[key] for key in sorted(node) if key.startswith(META)}
-    assigned = sorted({*subjects, *node.get("unlinked_subjects", ())})
     text, title = node.get("text", ""), node.get("title", "")
-    return Document(text, node["id"], title, node.get("lang"), tuple(assigned), meta)
+    return Document(text, node["id"], title, node.get("lang"), tuple(sorted(set(subjects))), meta)

@@ -5,12 +5,12 @@ from neo4j.exceptions import ClientError
 
 from kosgraph.errors import DatabaseError
 
-FORMAT = 1
+FORMAT = 2
 
 # Neo4j commits a transaction of its own for each new name, which the probe would take for an
 # outside write. So every name is declared before it is used.
 LABELS = """
-    Kosgraph KosgraphEntry KosgraphChange KosgraphLock
+    Kosgraph KosgraphEntry KosgraphChange KosgraphLock KosgraphExclusion KosgraphUndo KosgraphSpare
     Corpus Document Term
     Vocabulary Concept Label Note
     Space Axis Encoding VectorBlock Statements Scheme Collection
@@ -22,9 +22,10 @@ RELATIONSHIPS = """
     EXEMPLAR NEAR IN_SPACE ENCODES NEAREST
 """.split()  # noqa: SIM905
 PROPERTIES = """
-    format token commits continued
+    format token commits continued upgrading
     kind name revision stamp ready previous ids demo
     corpus id lang title text stem spelling count digest unlinked_subjects unfinished fingerprint
+    source_fields source_subjects added_subjects adopted derived by_rule concept added removed
     vocab uri notation deprecated retired excluded triples reading prefixes
     exactMatch closeMatch broadMatch narrowMatch relatedMatch
     space dimensions key degrees positive negative score rank
@@ -41,7 +42,7 @@ _UNIQUE = {
     "kosgraph_concept": ("Concept", "(n.vocab, n.uri)"),
 }
 _ENCODING_INDEX = "CREATE INDEX kosgraph_encoding IF NOT EXISTS FOR (n:Encoding) ON (n.digest)"
-_FORMAT = "MATCH (k:Kosgraph) RETURN k.format"
+_FORMAT = "MATCH (k:Kosgraph) RETURN k.format, k.upgrading"
 _DECLARE = """
 CALL () { UNWIND $labels AS name CALL db.createLabel(name) }
 CALL () { UNWIND $relationships AS name CALL db.createRelationshipType(name) }
@@ -53,13 +54,14 @@ ON CREATE SET k.format = $format, k.token = randomUUID(), k.commits = 0
 """
 
 
-def prepare(session: Session) -> None:
-    """Set up an empty database, and refuse one that a later release wrote."""
+def prepare(session: Session) -> bool:
+    """Set up an empty database, and refuse a later release's. Returns whether to upgrade it."""
     found = session.run(_FORMAT).single()
     if found is None:
-        _create(session)
-    else:
-        refuse_later_format(found[0])
+        declare(session)
+        return False
+    refuse_later_format(found[0])
+    return found[0] < FORMAT or bool(found[1])
 
 
 def refuse_later_format(found: int) -> None:
@@ -70,7 +72,9 @@ def refuse_later_format(found: int) -> None:
         )
 
 
-def _create(session: Session) -> None:
+def declare(session: Session) -> None:
+    """Create the names, constraints and root node that the database lacks."""
+
     # Two first commands may race: the loser retries, or finds its work done.
     def run(statement: str, **values: object) -> None:
         try:

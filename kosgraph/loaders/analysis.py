@@ -3,21 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from kosgraph.loaders.subjects import ConceptKey, link_subjects
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.text.languages import primary
 from kosgraph.text.stems import stems
 from kosgraph.text.words import spellings, words
 
-ConceptName: TypeAlias = tuple[str, str]  # vocabulary, URI
-
 
 class Analysis(NamedTuple):
     language: str
     terms: dict[str, int]
-    mentions: dict[ConceptName, int]
-    about: list[ConceptName]
+    mentions: dict[ConceptKey, int]
+    about: list[ConceptKey]
     unlinked: list[str]  # subjects that no vocabulary has
 
 
@@ -53,19 +52,3 @@ def analyse(
         linked = link_subjects(subjects, thesauri)
         batch.documents.append(Analysis(language, Counter(found), mentions, *linked))
     return batch
-
-
-def link_subjects(
-    subjects: Sequence[str], thesauri: Sequence[Thesaurus]
-) -> tuple[list[ConceptName], list[str]]:
-    """The concepts that the subjects name by URI or by an unambiguous label, and the rest."""
-    about, unlinked = [], []
-    for subject in subjects:
-        found = [(one.name, subject) for one in thesauri if one.index(subject) is not None]
-        if not found and "://" not in subject:
-            named = [(one, one.named(subject)) for one in thesauri]
-            found = [(one.name, one.uris[at[0]]) for one, at in named if len(at) == 1]
-        about += found
-        if not found:
-            unlinked.append(subject)
-    return sorted(set(about)), unlinked

@@ -4,36 +4,50 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
+from kosgraph.arrays import batches
 from kosgraph.errors import InputError
+from kosgraph.graph.axes import axes_scored_in, no_scores
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.documents import META, document_count, full_text
+from kosgraph.graph.documents import META, full_text
 from kosgraph.graph.patterns import CORPUS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
 from kosgraph.loaders.analysis import Analysis, analyse
 from kosgraph.loaders.corpus_removal import drop_corpus
 from kosgraph.loaders.pacing import Writer, transactions
+from kosgraph.loaders.shared_nodes import shared_and_never_loaded
 from kosgraph.loaders.staging import Staged, Staging
+from kosgraph.loaders.subjects import relink
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import Advance, task
 
-_NAME_IN_USE = """
-RETURN EXISTS { MATCH (d:Document {corpus: $corpus}) WHERE d.id IS NOT NULL }
-    OR EXISTS { MATCH (t:Term {corpus: $corpus}) WHERE t.text IS NOT NULL AND t.lang IS NOT NULL }
+_DOCUMENTS_A_READ = 10_000
+
+_HAS_DOCUMENTS = "EXISTS { MATCH (d:Document {corpus: $corpus}) WHERE d.id IS NOT NULL }"
+_NAME_IN_USE = f"""
+RETURN {_HAS_DOCUMENTS} OR EXISTS {{
+    MATCH (t:Term {{corpus: $corpus}}) WHERE t.text IS NOT NULL AND t.lang IS NOT NULL
+}}
 """
-_STORED_DIGESTS = f"{DOCUMENTS_BY_ID} RETURN collect(id), collect(coalesce(d.digest, ''))"
+_DIGESTS = f"{DOCUMENTS_BY_ID} RETURN collect(id), collect(coalesce(d.digest, ''))"
+_FORMER = f"""
+{DOCUMENTS_BY_ID} RETURN collect([id, coalesce(d.source_fields, []), coalesce(d.title, '')])
+"""
 _CREATE_DOCUMENTS = """
 UNWIND $documents AS properties CREATE (d:Document) SET d = properties RETURN collect(id(d))
 """
 # Apart and last, because it waits for the transaction before, which has the corpus's node locked.
 _JOIN_CORPUS = f"{CORPUS} {DOCUMENTS_BY_NODE} CREATE (d)-[:IN_CORPUS]->(c)"
-# The node stays, so that relationships which users drew to it stay too.
-_REPLACE_DOCUMENTS = """
-UNWIND $documents AS properties
-MERGE (d:Document {corpus: $corpus, id: properties.id}) SET d = properties
+# The node stays, with whatever properties and relationships the input did not give it.
+_REPLACE_DOCUMENTS = f"""
+{CORPUS} UNWIND $documents AS properties
+MERGE (d:Document {{corpus: $corpus, id: properties.id}})
+ON MATCH SET d.adopted = CASE WHEN d.digest IS NULL OR d.adopted THEN true END
+SET d += properties
+FOREACH (_ IN CASE WHEN (d)-[:IN_CORPUS]->() THEN [] ELSE [1] END | CREATE (d)-[:IN_CORPUS]->(c))
 RETURN collect(id(d))
 """
 
@@ -47,6 +61,14 @@ class Tally:
     unchanged: int = 0
     languages: Counter[str] = field(default_factory=Counter)
     unknown_subjects: Counter[str] = field(default_factory=Counter)
+
+
+class _Change(NamedTuple):
+    """`stale` has the properties to remove, and is None for a new document."""
+
+    document: Staged
+    stale: list[str] | None = None
+    kept_title: str = ""  # added in Cypher, where the input has none
 
 
 @dataclass(frozen=True)
@@ -74,6 +96,21 @@ def create_corpus(graph: Graph, catalog: Catalog, name: str, properties: dict[st
     graph.write(create)
 
 
+def overwritten_user_nodes(graph: Graph, corpus: str, staging: Staging) -> list[str]:
+    """The ids of users' own nodes that have a value which this input would replace."""
+    shared = {
+        node["id"]: node
+        for some in batches(staging.last_place, _DOCUMENTS_A_READ)
+        for node in shared_and_never_loaded(graph, corpus, some)
+    }
+    return [
+        one.id
+        for one in (staging.documents(None) if shared else ())
+        if one.id in shared
+        and any(shared[one.id].get(key, value) != value for key, value in _content(one).items())
+    ]
+
+
 def write_documents(
     graph: Graph, catalog: Catalog, name: str, staging: Staging, thesauri: Sequence[Thesaurus]
 ) -> Tally:
@@ -81,14 +118,15 @@ def write_documents(
     tally = Tally()
     graph.declare_properties(META + meta for meta in staging.meta_names)
     documents = staging.documents(catalog.get("Corpus", name).properties.get("lang"))
+    derived = [*no_scores(axes_scored_in(catalog, name)), "source_fields", "source_subjects"]
     with task(f"Loading {name}", len(staging)) as advance, Writer(graph) as writer:
-        if document_count(graph, name):
-            changed = _changed(graph, name, documents, tally, advance)
+        if graph.read(f"RETURN {_HAS_DOCUMENTS}", corpus=name)[0][0]:
+            changes = _changes(graph, name, documents, derived, tally, advance)
         else:
-            changed = ((document, False) for document in documents)
-        groups = transactions(changed, lambda pair: pair[0].length())
+            changes = map(_Change, documents)
+        groups = transactions(changes, lambda change: change.document.length())
         for batch in graph.workers.map(_prepared, (name, thesauri), groups):
-            writer.write(partial(_write, corpus=name, batch=batch), alone=batch.replaced > 0)
+            writer.write(partial(_write, name, thesauri, batch), alone=batch.replaced > 0)
             tally.replaced += batch.replaced
             tally.added += len(batch.properties) - batch.replaced
             tally.languages.update(one["lang"] for one in batch.properties)
@@ -99,59 +137,88 @@ def write_documents(
     return tally
 
 
-def _changed(
-    graph: Graph, corpus: str, documents: Iterable[Staged], tally: Tally, advance: Advance
-) -> Iterator[tuple[Staged, bool]]:
-    """The documents that differ from the graph's, each with whether the graph has its id."""
+def _changes(
+    graph: Graph,
+    corpus: str,
+    documents: Iterable[Staged],
+    derived: list[str],
+    tally: Tally,
+    advance: Advance,
+) -> Iterator[_Change]:
+    """The documents that differ from the graph's. Each loses its `derived` properties."""
     for some in transactions(documents, Staged.length):
-        ids, digests = graph.read(_STORED_DIGESTS, corpus=corpus, ids=[one.id for one in some])[0]
+        ids, digests = graph.read(_DIGESTS, corpus=corpus, ids=[one.id for one in some])[0]
         stored = dict(zip(ids, digests, strict=True))
-        changed = [(one, one.id in stored) for one in some if stored.get(one.id) != one.digest]
+        changed = [one for one in some if stored.get(one.id) != one.digest]
         tally.languages.update(one.lang for one in some if stored.get(one.id) == one.digest)
         tally.unchanged += len(some) - len(changed)
         advance(len(some) - len(changed))
-        yield from changed
+        replaced = [one.id for one in changed if one.id in stored]
+        rows = graph.read(_FORMER, corpus=corpus, ids=replaced)[0][0] if replaced else []
+        former = {
+            id_: ([*fields, *derived], "" if "title" in fields else title)
+            for id_, fields, title in rows
+        }
+        yield from (_Change(one, *former.get(one.id, ())) for one in changed)
 
 
-def _prepared(shared: tuple[str, Sequence[Thesaurus]], group: list[tuple[Staged, bool]]) -> _Batch:
+def _prepared(shared: tuple[str, Sequence[Thesaurus]], group: list[_Change]) -> _Batch:
     corpus, thesauri = shared
-    documents = [document for document, _ in sorted(group, key=lambda pair: not pair[1])]
-    texts = ((one.lang, full_text(one.title, one.text), one.subjects) for one in documents)
-    analysed, every = analyse(texts, thesauri), range(len(documents))
+    changes = sorted(group, key=lambda change: change.stale is None)
+    texts = (
+        (one.lang, full_text(one.title or kept_title, one.text), one.subjects)
+        for one, _, kept_title in changes
+    )
+    analysed, every = analyse(texts, thesauri), range(len(changes))
+    replaced = sum(change.stale is not None for change in changes)
     return _Batch(
-        sum(stored for _, stored in group),
-        [_properties(corpus, *pair) for pair in zip(documents, analysed.documents, strict=True)],
-        edges.Edges(analysed, every, every, every),
+        replaced,
+        [_properties(corpus, *pair) for pair in zip(changes, analysed.documents, strict=True)],
+        edges.Edges(analysed, every, every, every[replaced:]),
     )
 
 
-def _write(tx: Transaction, corpus: str, batch: _Batch) -> None:
+def _write(corpus: str, thesauri: Sequence[Thesaurus], batch: _Batch, tx: Transaction) -> None:
     def put(statement: str, documents: list[dict[str, Any]]) -> list[int]:
         if not documents:
             return []
         return list(tx.run(statement, corpus=corpus, documents=documents)[0][0])
 
+    ids = [one["id"] for one in batch.properties]
     replaced = put(_REPLACE_DOCUMENTS, batch.properties[: batch.replaced])
     former_terms = edges.clear_terms(tx, replaced)
-    edges.clear_concept_edges(tx, replaced)
+    if replaced:
+        edges.clear_mentions(tx, replaced, [one.name for one in thesauri])
+        edges.clear_near(tx, replaced)
+        relink(tx, corpus, ids[: batch.replaced], thesauri)
     created = put(_CREATE_DOCUMENTS, batch.properties[batch.replaced :])
     batch.edges.write(tx, corpus, replaced + created)
     edges.delete_unused_terms(tx, former_terms)
-    tx.run(_JOIN_CORPUS, corpus=corpus, nodes=created)
-    tx.changed_documents(corpus, [one["id"] for one in batch.properties])
+    if created:
+        tx.run(_JOIN_CORPUS, corpus=corpus, nodes=created)
+    tx.changed_documents(corpus, ids)
 
 
-def _properties(corpus: str, document: Staged, analysis: Analysis) -> dict[str, Any]:
-    properties = {META + name: value for name, value in document.meta.items()}
-    properties.update(
-        corpus=corpus,
-        id=document.id,
-        lang=document.lang,
-        text=document.text,
-        digest=document.digest,
-    )
+def _content(document: Staged) -> dict[str, Any]:
+    content = {META + name: value for name, value in document.meta.items()}
     if document.title:
-        properties["title"] = document.title
-    if analysis.unlinked:
-        properties["unlinked_subjects"] = analysis.unlinked
-    return properties
+        content["title"] = document.title
+    return content | {"text": document.text}
+
+
+def _properties(corpus: str, change: _Change, analysis: Analysis) -> dict[str, Any]:
+    document, content = change.document, _content(change.document)
+    lists = {
+        "source_fields": sorted(content.keys() - {"text"}),
+        "source_subjects": document.subjects,
+        "unlinked_subjects": analysis.unlinked,
+    }
+    return {
+        **dict.fromkeys(change.stale or ()),
+        **content,
+        **{key: values for key, values in lists.items() if values},
+        "corpus": corpus,
+        "id": document.id,
+        "lang": document.lang,
+        "digest": document.digest,
+    }

@@ -22,7 +22,7 @@ def export_corpus(graph: Graph, corpus: str, path: FilePath) -> int:
         task(f"Exporting {corpus}", len(ids)) as advance,
     ):
         for some in batches(ids, _DOCUMENTS_A_READ):
-            for document in documents(graph, corpus, some).values():
+            for document in documents(graph, corpus, some, as_stated=True).values():
                 record = {"id": document.id} | {k: v for k, v in vars(document).items() if v}
                 file.write(json.dumps(record, ensure_ascii=False, default=str) + "\n")
                 written += 1

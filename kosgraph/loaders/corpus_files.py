@@ -3,11 +3,12 @@
 import hashlib
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from kosgraph.errors import InputError, listed
 from kosgraph.graph.documents import Document
@@ -27,14 +28,22 @@ _SUBJECT_ENDINGS = (".tsv", ".key")
 _LINES_TO_RECOGNISE = 30
 
 
+class _File(NamedTuple):
+    """`id` is the id of its document, if the file holds one document and gives it no id."""
+
+    path: Path
+    id: str
+    folder: Path | None = None  # the named folder in which it was found
+
+
 def read_documents(
     paths: Iterable[FilePath], fields: Fields | None = None, encoding: str | None = None
 ) -> Iterator[Document]:
     """The documents of all the files in order, empty and repeated ones too."""
     fields = fields or Fields()
-    for path in map(Path, paths):
-        read = _folder if path.is_dir() else _file
-        yield from _validated(read(path, fields, encoding), fields)
+    files = [file for path in map(Path, paths) for file in _files(path)]
+    for file in _with_distinct_ids(files, fields, encoding):
+        yield from _validated(_records(file, fields, encoding), fields)
 
 
 def fingerprint(paths: Iterable[FilePath]) -> str:
@@ -52,11 +61,27 @@ def fingerprint(paths: Iterable[FilePath]) -> str:
 
 def as_documents(sources: Iterable[Source], fields: Fields | None = None) -> Iterator[Document]:
     """Documents from Python: `Document`s, mappings with a file's fields, or plain texts."""
-    if isinstance(sources, Document | Mapping | str):
-        sources = [sources]
+    sources = [sources] if isinstance(sources, Document | Mapping | str) else rows_of(sources)
     numbered = ((f"Document {number}", _record(one)) for number, one in enumerate(sources, 1))
     fields = fields or Fields()
     return _validated(_with_text_field(numbered, fields, "The input"), fields)
+
+
+def rows_of(sources: Any) -> Iterable[Source]:
+    """The rows of a pandas, Polars or Arrow table, which would iterate over its columns."""
+    if hasattr(sources, "to_pylist"):
+        return list(sources.to_pylist())
+    if hasattr(sources, "iter_rows"):
+        return list(sources.iter_rows(named=True))
+    if not hasattr(sources, "iterrows"):
+        return cast("Iterable[Source]", sources)
+    named = [name for name in sources.index.names if name and name not in sources.columns]
+    frame = sources.reset_index(named) if named else sources
+    rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    if not frame.columns.is_unique:
+        raise InputError("Two columns of the data frame have the same name. Rename one.")
+    plain = ([cell.tolist() if hasattr(cell, "tolist") else cell for cell in row] for row in rows)
+    return (dict(zip(frame.columns, row, strict=True)) for row in plain)
 
 
 def _record(source: Source) -> Mapping[str, Any]:
@@ -77,7 +102,7 @@ def _validated(records: Iterable[_Located], fields: Fields) -> Iterator[Document
             raise InputError(f"{place}: {error}") from None
 
 
-def _file(path: Path, fields: Fields, encoding: str | None) -> Iterable[_Located]:
+def _file(path: Path, id_: str, fields: Fields, encoding: str | None) -> Iterable[_Located]:
     top = list(islice(filter(str.strip, lines(path, encoding)), _LINES_TO_RECOGNISE))
     ending = plain_name(path).suffix.lower()
     if not top:
@@ -93,7 +118,7 @@ def _file(path: Path, fields: Fields, encoding: str | None) -> Iterable[_Located
     if not fields.text and any(map(_is_annif_row, top)):
         return _annif_tsv(path, encoding)
     if ending in TEXT_ENDINGS and not fields.text:
-        return [_text_file(path, plain_name(path).stem, encoding)]
+        return [_text_file(path, id_, encoding)]
     raise _no_text(str(path), first_cells(path, encoding), fields)
 
 
@@ -159,27 +184,54 @@ def _annif_tsv(path: Path, encoding: str | None) -> Iterator[_Located]:
         yield f"{path}, line {line}", {"text": text, "subjects": " ".join(subjects)}
 
 
-def _folder(folder: Path, fields: Fields, encoding: str | None) -> Iterator[_Located]:
+def _files(path: Path) -> Iterator[_File]:
+    if not path.is_dir():
+        yield _File(path, plain_name(path).stem)
+        return
     visible = sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
+        file
+        for file in path.rglob("*")
+        if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
     )
-    endings = {path: plain_name(path).suffix.lower() for path in visible}
-    if not any(ending in (*TEXT_ENDINGS, *_JSON_ENDINGS) for ending in endings.values()):
-        raise InputError(f"{folder} holds no .txt, .md or .json file. Name the files themselves.")
-    for path, ending in endings.items():
-        id_ = plain_name(path).relative_to(folder).with_suffix("").as_posix()
-        if ending in TEXT_ENDINGS:
-            yield _text_file(path, id_, encoding)
-        elif ending in _JSON_ENDINGS:
-            records = list(_file(path, fields, encoding))
-            if len(records) == 1 and not set(fields.id_names) & set(records[0][1]):
-                records = [(records[0][0], {**records[0][1], "id": id_})]
-            yield from records
+    endings = {file: plain_name(file).suffix.lower() for file in visible}
+    readable = [file for file in visible if endings[file] in (*TEXT_ENDINGS, *_JSON_ENDINGS)]
+    if not readable:
+        raise InputError(f"{path} holds no .txt, .md or .json file. Name the files themselves.")
+    for file in readable:
+        yield _File(file, plain_name(file).relative_to(path).with_suffix("").as_posix(), path)
     known = (*TEXT_ENDINGS, *_JSON_ENDINGS, *_SUBJECT_ENDINGS)
-    if others := [path.name for path, ending in endings.items() if ending not in known]:
-        log.info(f"Passed over in {folder}, as neither text nor JSON: {listed(others)}")
+    if others := [file.name for file in visible if endings[file] not in known]:
+        log.info(f"Passed over in {path}, as neither text nor JSON: {listed(others)}")
+
+
+def _with_distinct_ids(files: list[_File], fields: Fields, encoding: str | None) -> list[_File]:
+    """Files that would give their documents the same id use their paths, with the endings."""
+
+    def gives_its_id(file: _File) -> bool:
+        first = next(iter(_records(file, fields, encoding)), None)
+        return first is not None and first[1].get("id") is file.id
+
+    namesakes: defaultdict[str, dict[str, _File]] = defaultdict(dict)
+    for file in files:
+        namesakes[file.id][os.path.abspath(file.path)] = file  # noqa: PTH100
+    longer: dict[_File, str] = {}
+    for group in (group for group in namesakes.values() if len(group) > 1):
+        if len(clashing := [path for path in group if gives_its_id(group[path])]) > 1:
+            named = (group[path].folder or group[path].path.parent for path in clashing)
+            common = os.path.commonpath(list(map(os.path.abspath, named)))
+            longer |= {group[path]: Path(path).relative_to(common).as_posix() for path in clashing}
+    return [file._replace(id=longer.get(file, file.id)) for file in files]
+
+
+def _records(file: _File, fields: Fields, encoding: str | None) -> Iterable[_Located]:
+    if file.folder is None:
+        return _file(file.path, file.id, fields, encoding)
+    if plain_name(file.path).suffix.lower() in TEXT_ENDINGS:
+        return [_text_file(file.path, file.id, encoding)]
+    records = list(_file(file.path, file.id, fields, encoding))
+    if len(records) == 1 and not set(fields.id_names) & set(records[0][1]):
+        return [(records[0][0], {**records[0][1], "id": file.id})]
+    return records
 
 
 def _text_file(path: Path, id_: str, encoding: str | None) -> _Located:

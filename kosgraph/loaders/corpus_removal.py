@@ -9,6 +9,8 @@ from kosgraph.graph.documents import document_ids
 from kosgraph.graph.patterns import DOCUMENTS_BY_ID
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import edges
+from kosgraph.loaders.pacing import by_weight
+from kosgraph.loaders.shared_nodes import release_shared_nodes
 from kosgraph.progress import task
 
 _DOCUMENTS_A_READ = 5000
@@ -33,7 +35,7 @@ def remove_documents(graph: Graph, corpus: str, ids: Collection[str]) -> int:
 
     def remove(tx: Transaction, some: list[str]) -> None:
         former_terms = edges.clear_terms(tx, tx.run(_NODES, corpus=corpus, ids=some)[0][0])
-        tx.run(_DELETE_DOCUMENTS, corpus=corpus, ids=some)
+        _delete(corpus, some, tx)
         edges.delete_unused_terms(tx, former_terms)
         tx.changed_documents(corpus, some)
 
@@ -47,12 +49,9 @@ def remove_documents(graph: Graph, corpus: str, ids: Collection[str]) -> int:
 def drop_corpus(graph: Graph, corpus: str) -> None:
     """Hide the corpus at once, then delete it in batches."""
 
-    def delete(tx: Transaction, some: list[str]) -> None:
-        tx.run(_DELETE_DOCUMENTS, corpus=corpus, ids=some)
-
     graph.write(lambda tx: tx.touch("Corpus", corpus, {"ready": False}))
     for some in _by_edges(graph, corpus, document_ids(graph, corpus)):
-        graph.write(partial(delete, some=some))
+        graph.write(partial(_delete, corpus, some))
     with task(f"Removing the terms of {corpus}") as advance:
         for statement in _DELETE_LEFTOVERS:
             for done in graph.write_until_done(
@@ -63,18 +62,15 @@ def drop_corpus(graph: Graph, corpus: str) -> None:
     graph.cache.forget("Corpus", corpus)
 
 
+def _delete(corpus: str, ids: list[str], tx: Transaction) -> None:
+    release_shared_nodes(tx, corpus, ids)
+    tx.run(_DELETE_DOCUMENTS, corpus=corpus, ids=ids)
+
+
 def _by_edges(graph: Graph, corpus: str, ids: Collection[str]) -> Iterator[list[str]]:
     """The ids that exist, in groups whose edges fit a small heap."""
     with task(f"Removing documents from {corpus}", len(ids)) as advance:
         for candidates in batches(ids, _DOCUMENTS_A_READ):
-            group: list[str] = []
-            size = 0
-            for id_, degree in graph.read(_DEGREES, corpus=corpus, ids=candidates)[0][0]:
-                if group and size + degree > _EDGES_A_TRANSACTION:
-                    yield group
-                    group, size = [], 0
-                group.append(id_)
-                size += degree
-            if group:
-                yield group
+            degrees = dict(graph.read(_DEGREES, corpus=corpus, ids=candidates)[0][0])
+            yield from by_weight(degrees, degrees.__getitem__, _EDGES_A_TRANSACTION)
             advance(len(candidates))

@@ -31,20 +31,20 @@ UNWIND $rows AS row MATCH (d) WHERE id(d) = $documents[row[0]]
 UNWIND row[1] AS at MATCH (s) WHERE id(s) = $sets[at]"""
 _TERM = _FROM_ROWS + " CREATE (s)-[:OCCURS_IN{count}]->(d)"
 _MENTION = _FROM_ROWS + " CREATE (s)-[:MENTIONED_IN{count}]->(d)"
-_SUBJECT = _FROM_ROWS + " CREATE (d)-[:ABOUT{count}]->(s)"
+_SUBJECT = _FROM_ROWS + " CREATE (d)-[:ABOUT {{derived: true}}]->(s)"
 
 _CLEAR_TERMS = f"""
-{DOCUMENTS_BY_NODE} MATCH (t)-[e:OCCURS_IN]->(d) DELETE e RETURN collect(DISTINCT id(t))
+{DOCUMENTS_BY_NODE} MATCH (t:Term)-[e:OCCURS_IN]->(d) WHERE t.corpus = d.corpus
+DELETE e RETURN collect(DISTINCT id(t))
 """
 _CLEAR_MENTIONS = f"""
 {DOCUMENTS_BY_NODE}
 MATCH (c:Concept)-[e:MENTIONED_IN]->(d) WHERE c.vocab IN $vocabularies DELETE e
 """
-_CLEAR_CONCEPT_EDGES = f"""
-{DOCUMENTS_BY_NODE} MATCH (d)-[e:MENTIONED_IN|ABOUT|NEAR]-(:Concept) DELETE e
-"""
+_CLEAR_NEAR = f"{DOCUMENTS_BY_NODE} MATCH (d)-[e:NEAR]->(:Concept) WHERE e.space >= '' DELETE e"
+# A term stays while a relationship of a user's own type leads to it.
 _DELETE_UNUSED_TERMS = """
-UNWIND $nodes AS node MATCH (t:Term) WHERE id(t) = node AND NOT (t)-[:OCCURS_IN]->()
+UNWIND $nodes AS node MATCH (t:Term) WHERE id(t) = node AND NOT EXISTS { (t)-[:!NEAREST]-() }
 DETACH DELETE t
 """
 
@@ -125,9 +125,9 @@ def clear_mentions(tx: Transaction, documents: Sequence[int], vocabularies: list
         tx.run(_CLEAR_MENTIONS, nodes=documents, vocabularies=vocabularies)
 
 
-def clear_concept_edges(tx: Transaction, documents: Sequence[int]) -> None:
+def clear_near(tx: Transaction, documents: Sequence[int]) -> None:
     if documents:
-        tx.run(_CLEAR_CONCEPT_EDGES, nodes=documents)
+        tx.run(_CLEAR_NEAR, nodes=documents)
 
 
 def delete_unused_terms(tx: Transaction, terms: Sequence[int]) -> None:

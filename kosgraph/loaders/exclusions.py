@@ -1,68 +1,86 @@
-"""Keep labels from matching text, or let them again. The caller holds the vocabulary's lock."""
+"""Store a vocabulary's exclusions, and read and write them as a table.
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+The rules are what counts. `excluded` on a label repeats them for people who use Cypher, and
+`by_rule` beside it shows whether someone has set or removed that flag since.
+"""
 
-import numpy as np
-
-from kosgraph.errors import NotFoundError
+from kosgraph.errors import InputError, listed
+from kosgraph.exports import write_csv
 from kosgraph.graph.connection import Graph
+from kosgraph.graph.patterns import CONCEPTS, VOCABULARY
 from kosgraph.graph.transaction import Transaction
+from kosgraph.loaders.files import FilePath
+from kosgraph.loaders.tables import find_table, first_cells
+from kosgraph.ontology.exclusions import ExclusionRule, covered_labels
+from kosgraph.ontology.facts import Facts
+from kosgraph.ontology.stored import label_fact, rules_of
+from kosgraph.ontology.stored_facts import StoredVocabulary
+from kosgraph.ontology.table import restored
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.records import Record
-from kosgraph.text.languages import primary
-from kosgraph.text.spelling import did_you_mean
+from kosgraph.text.languages import language_of
 
-_MARK = """
-UNWIND $rows AS row MATCH (n:Concept {vocab: $vocab, uri: row[0]}) MATCH (t:Label)-[:NAMES]->(n)
-WHERE t.text = row[1] AND coalesce(t.lang, '') = row[2] SET t.excluded = $excluded
+_COLUMNS = ("label", "lang", "concept")
+
+_DELETE_RULES = f"{VOCABULARY}<-[:KEPT_BY]-(x:KosgraphExclusion) DETACH DELETE x"
+_CREATE_RULES = f"""
+{VOCABULARY} UNWIND $rules AS rule
+CREATE (:KosgraphExclusion {{text: rule[0], lang: rule[1], concept: rule[2]}})-[:KEPT_BY]->(v)
+"""
+_CLEAR_FLAGS = f"""
+{CONCEPTS} MATCH (t:Label)-[:NAMES]->(n) WHERE t.excluded IS NOT NULL OR t.by_rule IS NOT NULL
+REMOVE t.excluded, t.by_rule
+"""
+_FLAG = """
+UNWIND $labels AS label MATCH (n:Concept {vocab: $vocab, uri: label[0]})
+MATCH (t:Label)-[:NAMES]->(n) WHERE t.text = label[2] AND coalesce(t.lang, '') = label[3]
+SET t.excluded = true, t.by_rule = true
 """
 
 
-@dataclass(frozen=True)
-class Exclusion(Record):
-    text: str
-    lang: str
-    concept: str
-    uri: str
+def exclusions_are_written(stored: StoredVocabulary, thesaurus: Thesaurus) -> bool:
+    """False after a flag was edited in Cypher, or a load was cut off before it set the flags."""
+    rules = rules_of(thesaurus)
+    flags = _flags(thesaurus, rules)
+    return rules == stored.rules and flags == stored.flagged == stored.flagged_by_us
 
 
-def exclusions(thesaurus: Thesaurus) -> tuple[Exclusion, ...]:
-    labels = thesaurus.labels
-    found = ((at, int(labels.concept[at])) for at in np.flatnonzero(thesaurus.excluded))
-    return tuple(
-        Exclusion(labels.text[at], labels.lang[at], thesaurus.label(owner), thesaurus.uris[owner])
-        for at, owner in found
-    )
+def write_exclusions(graph: Graph, thesaurus: Thesaurus, rules: set[ExclusionRule]) -> None:
+    """Store these rules and flag their labels. The caller holds the vocabulary's lock."""
+    name, labels = thesaurus.name, list(_flags(thesaurus, rules))
+
+    def write(tx: Transaction) -> None:
+        tx.run(_DELETE_RULES, vocab=name)
+        tx.run(_CREATE_RULES, vocab=name, rules=sorted(map(list, rules)))
+        tx.run(_CLEAR_FLAGS, vocab=name)
+        tx.run(_FLAG, vocab=name, labels=labels)
+        tx.touch("Vocabulary", name)
+
+    graph.write(write)
 
 
-def mark_labels(
-    graph: Graph,
-    thesaurus: Thesaurus,
-    texts: Iterable[str],
-    *,
-    lang: str | None,
-    concept: str | None,
-    excluded: bool,
-) -> None:
-    """Case is ignored. `lang` and `concept` narrow the choice; untagged labels fit any language."""
-    only = None if concept is None else thesaurus.resolve(concept)
-    candidates = [
-        (thesaurus.uris[owner], text, tag)
-        for owner, text, tag, _ in thesaurus.labels
-        if only in (None, owner) and (not lang or primary(tag) in ("", primary(lang)))
-    ]
-    wanted = {text.strip().casefold(): text for text in texts}
-    rows = [row for row in candidates if row[1].strip().casefold() in wanted]
-    for missing in sorted(wanted.keys() - {row[1].strip().casefold() for row in rows}):
-        hint = did_you_mean(missing, [row[1] for row in candidates])
-        where = f" in {lang}" if lang else ""
-        raise NotFoundError(
-            f"{concept or thesaurus.name} has no label {wanted[missing]!r}{where}.{hint}"
+def export_exclusions(thesaurus: Thesaurus, path: FilePath) -> None:
+    write_csv(path, _COLUMNS, thesaurus.exclusion_rules)
+
+
+def read_exclusions(path: FilePath, encoding: str | None) -> list[tuple[int, ExclusionRule]]:
+    """Each row's line and rule. Its concept is as the row has it, which may be a label."""
+    table = find_table(path, encoding, lambda names: "label" in names)
+    if table is None:
+        raise InputError(
+            f"{path} needs a header with the column label, and optionally lang and concept. "
+            f"It starts with: {listed(first_cells(path, encoding))}."
         )
+    rules = []
+    for line, row in table.records():
+        text, lang, concept = (restored(row.get(name, "").strip()) for name in _COLUMNS)
+        try:
+            if not text:
+                raise InputError("the label is empty.")
+            rules.append((line, ExclusionRule(text, lang and language_of(lang), concept)))
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+    return rules
 
-    def mark(tx: Transaction) -> None:
-        tx.run(_MARK, vocab=thesaurus.name, rows=rows, excluded=excluded or None)
-        tx.touch("Vocabulary", thesaurus.name)
 
-    graph.write(mark)
+def _flags(thesaurus: Thesaurus, rules: set[ExclusionRule]) -> Facts:
+    return {label_fact(thesaurus, at) for at in covered_labels(thesaurus, rules)}

@@ -58,19 +58,22 @@ class Fields:
 
     def document(self, record: Mapping[str, Any]) -> Document:
         values = _by_name(record)
-        nested: dict[str, Any] = {}
-        for key in _NESTED_META:
-            if isinstance(values.get(key), Mapping):
-                nested |= _by_name(values.pop(key))
+        nested = {
+            key: _by_name(values.pop(key))
+            for key in _NESTED_META
+            if isinstance(values.get(key), Mapping)
+        }
         parts = [_text(values.pop(name, None), name) for name in self.text_names]
         text = "\n".join(filter(None, parts))
-        title = _text(values.pop("title", None) or nested.pop("title", None), "title").strip()
+        title = _text(values.pop("title", None), "title").strip()
+        for inner in nested.values():
+            title = title or _text(inner.pop("title", None), "title").strip()
         if len(text) + len(title) > MAX_DOCUMENT_LENGTH:
             raise InputError(f"the text has over {MAX_DOCUMENT_LENGTH:,} characters. Split it.")
         id_ = _id(_first(values, self.id_names))
         lang = _text(values.pop("lang", None), "lang").strip() or self.lang
         subjects = _subjects(_first(values, _SUBJECTS))
-        meta = _meta(nested | values)
+        meta = _merged(_meta(values), nested)
         return Document(text, id_, title, lang and language_tag(lang), subjects, meta)
 
 
@@ -105,6 +108,8 @@ def _text(value: Any, name: str) -> str:
 
 
 def _id(value: Any) -> str | None:
+    if isinstance(value, list | tuple) and len(value) > 1:
+        raise InputError("the id is a list. Give one mapping for each document, not columns.")
     id_ = _text(value, "id").strip()
     if len(id_) > MAX_ID_LENGTH:
         raise InputError(f"the id has over {MAX_ID_LENGTH:,} characters.")
@@ -112,7 +117,7 @@ def _id(value: Any) -> str | None:
 
 
 def _subjects(value: Any) -> tuple[str, ...]:
-    if not value:
+    if not value or (isinstance(value, float) and math.isnan(value)):
         return ()
     if isinstance(value, str):
         if is_uri_list(value):
@@ -126,6 +131,16 @@ def _subjects(value: Any) -> tuple[str, ...]:
     )
     cleaned = (_text(one, "subjects").strip().removeprefix("<").removesuffix(">") for one in named)
     return tuple(sorted(set(filter(None, cleaned))))
+
+
+def _merged(meta: dict[str, Any], nested: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """A nested field whose name has another value already is named like `metadata.source`."""
+    for parent, inner in nested.items():
+        for name, value in _meta(inner).items():
+            key = name if meta.get(name, value) == value else f"{parent}.{name}"
+            if meta.setdefault(key, value) != value:
+                raise InputError(f"the field {key!r} has two values. Rename one.")
+    return meta
 
 
 def _meta(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,14 +17,20 @@ _CHARACTERS_A_TRANSACTION = 600_000
 
 def transactions(documents: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]:
     """Batches of some 60,000 edges, however long the documents are."""
+    shortest = _CHARACTERS_A_TRANSACTION // _DOCUMENTS_A_TRANSACTION
+    return by_weight(documents, lambda one: max(length(one), shortest), _CHARACTERS_A_TRANSACTION)
+
+
+def by_weight(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Batches that weigh up to `limit`. An item that weighs more is a batch of its own."""
     batch: list[T] = []
-    characters = 0
-    for document in documents:
-        batch.append(document)
-        characters += length(document)
-        if len(batch) == _DOCUMENTS_A_TRANSACTION or characters >= _CHARACTERS_A_TRANSACTION:
+    total = 0
+    for item in items:
+        total += (own := weight(item))
+        if batch and total > limit:
             yield batch
-            batch, characters = [], 0
+            batch, total = [], own
+        batch.append(item)
     if batch:
         yield batch
 

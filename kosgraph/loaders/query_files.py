@@ -7,7 +7,13 @@ from typing import TypeAlias
 
 from kosgraph.errors import InputError, listed
 from kosgraph.graph.documents import Document
-from kosgraph.loaders.corpus_files import TEXT_ENDINGS, Source, as_documents, read_documents
+from kosgraph.loaders.corpus_files import (
+    TEXT_ENDINGS,
+    Source,
+    as_documents,
+    read_documents,
+    rows_of,
+)
 from kosgraph.loaders.fields import Fields
 from kosgraph.loaders.files import FilePath, plain_name
 
@@ -24,7 +30,7 @@ def read_queries(source: Queries, encoding: str | None = None) -> dict[str, Docu
     if isinstance(source, str | PathLike):
         path, queries = source, _in_file(source, encoding)
     else:
-        path, queries = "The input", list(map(_document, source))
+        path, queries = "The input", list(map(_document, rows_of(source)))
     ids = Counter(query.id or str(number) for number, query in enumerate(queries, 1))
     if repeated := [id_ for id_, count in ids.items() if count > 1]:
         raise InputError(f"{path} repeats the id {listed(repeated)}. Give each text its own.")

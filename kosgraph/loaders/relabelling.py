@@ -3,7 +3,6 @@
 from collections import Counter
 
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.patterns import DOCUMENTS
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.text.labels import unqualified
 from kosgraph.text.stems import stems
@@ -14,17 +13,16 @@ _LANGUAGES = f"{_TERMS} RETURN collect(DISTINCT t.lang)"
 _WITH_STEMS = f"{_TERMS} AND t.lang = $lang AND $stems[t.stem]"
 _SIZES = _WITH_STEMS + " RETURN collect([t.stem, COUNT { (t)-[:OCCURS_IN]->() }])"
 _HOLDERS = f"{_WITH_STEMS} MATCH (t)-[:OCCURS_IN]->(d) RETURN collect(DISTINCT d.id)"
-_WAITING = f"{DOCUMENTS} AND d.unlinked_subjects IS NOT NULL RETURN collect(d.id)"
 
 
 def affected_documents(
     graph: Graph, corpus: str, before: Thesaurus, after: Thesaurus
 ) -> list[str] | None:
-    """Those with waiting subjects, or with the rarest stem of a label that came or went.
+    """Those with the rarest stem of a label that came or went.
 
     None stands for all: a label without spaces is found by its characters, and not by terms.
     """
-    found = set(graph.read(_WAITING, corpus=corpus)[0][0])
+    found = set[str]()
     for lang in graph.read(_LANGUAGES, corpus=corpus)[0][0]:
         changed = {label for _, label in _labels(before, lang) ^ _labels(after, lang)}
         if any(map(UNSPACED.search, changed)):

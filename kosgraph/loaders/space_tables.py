@@ -3,6 +3,7 @@
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.files import FilePath
 from kosgraph.loaders.tables import find_table, first_cells
+from kosgraph.ontology.table import restored
 
 _CONCEPT = ("uri", "concept", "class", "label")
 _EXEMPLAR = ("exemplar", "key", "entity", "word")
@@ -34,7 +35,7 @@ def _two_columns(
         )
     left, right = (next(name for name in one if name in table.columns) for one in names)
     rows = [
-        (line, row.get(left, "").strip(), row.get(right, "").strip())
+        (line, restored(row.get(left, "").strip()), restored(row.get(right, "").strip()))
         for line, row in table.records()
     ]
     if not rows:

@@ -47,6 +47,7 @@ class Staging:
     def __init__(self, documents: Iterable[Document]) -> None:
         self.last_place: dict[str, int] = {}
         self.empty = self.only_titles = self.guessed = 0
+        self._empty_ids: set[str | None] = set()
         self.repeated: list[str] = []
         self.meta_names: set[str] = set()
         self._languages: Counter[str] = Counter()
@@ -73,6 +74,10 @@ class Staging:
     def __len__(self) -> int:
         return len(self.last_place)
 
+    def __contains__(self, id_: str) -> bool:
+        """Whether the input has a row with this id, even one that is skipped for having no text."""
+        return id_ in self.last_place or id_ in self._empty_ids
+
     def commonest_language(self) -> str | None:
         return next((language for language, _ in self._languages.most_common(1)), None)
 
@@ -98,8 +103,9 @@ class Staging:
             text = full_text(document.title, document.text)
             if not text or text.isspace():
                 self.empty += 1
+                self._empty_ids.add(document.id)
                 continue
-            digest = _digest(document)
+            digest = content_digest(document)
             id_ = document.id or digest
             if id_ in self.last_place:
                 self.repeated.append(id_)
@@ -122,7 +128,7 @@ def _with_detections(documents: Iterable[_AnyDocument]) -> Iterator[tuple[_AnyDo
         yield from zip(block, detect_each(texts), strict=True)
 
 
-def _digest(document: Document) -> str:
+def content_digest(document: Document) -> str:
     """Also the id of a document that has none, so a change here would duplicate stored ones."""
     meta = (f"{name}={value}" for name, value in sorted(document.meta.items()))
     parts = document.id or "", document.lang or "", document.title, document.text

@@ -1,16 +1,14 @@
-"""Write a vocabulary: at first in hidden batches, and later as one transaction of differences.
+"""Write a vocabulary's first version, or the differences to its next one.
 
-The caller holds the vocabulary's lock. Beside the nodes that model it, the graph keeps every
-triple of the source in `Statements` blocks, so that an export loses nothing.
+The caller holds the vocabulary's lock. Nobody sees a version before the transaction that publishes
+it. An update that is too large for that one transaction first stores what it is going to change,
+and readers undo those changes until it is published.
 """
 
-import gzip
-import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from hashlib import blake2b
-from zlib import crc32
+from itertools import chain
+from typing import NamedTuple
 
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
@@ -18,79 +16,42 @@ from kosgraph.graph.locks import writer_threads
 from kosgraph.graph.patterns import VOCABULARY
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders import vocabulary_writes as writes
-from kosgraph.ontology import facts, rdf
+from kosgraph.loaders.pacing import by_weight
+from kosgraph.loaders.vocabulary_version import Version
+from kosgraph.ontology import facts
 from kosgraph.ontology.facts import Fact, Facts
-from kosgraph.ontology.rdf import Repair, Triples
-from kosgraph.ontology.skos import Skos
+from kosgraph.ontology.stored_facts import StoredVocabulary, packed_facts
 from kosgraph.progress import task
 
 _WRITERS = 2
-_NODES_A_TRANSACTION = 2000
-_LINKS_A_TRANSACTION = 40_000
-_BLOCKS_A_STATEMENT = 100
-_LINES_A_BLOCK = 2000
-_KEPT_WHEN_RETIRED = (facts.CONCEPT, facts.NOTATION, *facts.LABELS, *facts.NOTES)
+# A fact takes some 2 kB of Neo4j's heap until it is committed, and a long text counts as several.
+_FACTS_A_TRANSACTION = 40_000
+_STEPS_A_TRANSACTION = 3
+_CHARACTERS_A_FACT = 300
+_BLOCKS_A_TRANSACTION = 100
 
-_BLOCKS = f"{VOCABULARY}<-[:KEPT_BY]-(s:Statements)"
-_KEEP_BLOCKS = f"""
-{_BLOCKS} WITH s, s.digest AS digest
-FOREACH (_ IN CASE WHEN $wanted[digest] THEN [] ELSE [1] END | DETACH DELETE s)
-RETURN collect(digest)
-"""
+_KEPT = f"{VOCABULARY}<-[:KEPT_BY]-(s"
+_ADD_UNDO = (
+    f"{VOCABULARY} CREATE (:KosgraphUndo {{added: $added, removed: $removed}})-[:KEPT_BY]->(v)"
+)
+# A spare block is not part of the published version: not yet, or no longer.
+_HELD_BLOCKS = f"{_KEPT}:Statements|KosgraphSpare) RETURN collect(s.digest)"
 _ADD_BLOCKS = f"""
 {VOCABULARY} UNWIND $blocks AS block
-CREATE (:Statements {{digest: block[0], triples: block[1]}})-[:KEPT_BY]->(v)
+CREATE (:KosgraphSpare {{digest: block[0], triples: block[1]}})-[:KEPT_BY]->(v)
 """
-_FROM_NODES = "UNWIND $nodes AS node MATCH (t:Label)-[:NAMES]->(n) WHERE id(n) = node"
-_EXCLUDED = f"{_FROM_NODES} AND t.excluded RETURN collect([id(n), t.text, coalesce(t.lang, '')])"
-_EXCLUDE = """
-UNWIND $rows AS row MATCH (n) WHERE id(n) = row[0] MATCH (t:Label)-[:NAMES]->(n)
-WHERE t.text = row[1] AND coalesce(t.lang, '') = row[2] SET t.excluded = true
-"""
+_SWITCH_BLOCKS = (
+    f"{_KEPT}:KosgraphUndo) REMOVE s:KosgraphUndo SET s:KosgraphSpare",
+    f"{_KEPT}:Statements) WHERE $wanted[s.digest] IS NULL REMOVE s:Statements SET s:KosgraphSpare",
+    f"""{_KEPT}:KosgraphSpare) WHERE $wanted[coalesce(s.digest, '')]
+        REMOVE s:KosgraphSpare SET s:Statements""",
+)
+_DELETE_SPARES = f"{_KEPT}:KosgraphSpare) WITH s LIMIT $limit DETACH DELETE s RETURN count(*)"
 
 
-@dataclass(frozen=True)
-class Version:
-    """All that a load writes. `properties` go on the `Vocabulary` node."""
-
-    facts: Facts
-    blocks: dict[str, bytes]
-    properties: dict[str, str]
-    triples: int
-    repairs: list[Repair]
-    only_tables: bool
-
-
-def version_of(source: Skos) -> Version:
-    stated = source.facts()
-    blocks, count = {}, 0
-    for lines in _blocks(source.triples):
-        content = b"".join(lines)
-        blocks[_digest(content)] = gzip.compress(content, compresslevel=1, mtime=0)
-        count += len(lines)
-    reading = json.dumps(asdict(source.reading))
-    properties = {
-        "digest": _digest("".join([reading, *blocks]).encode()),
-        "fingerprint": facts.fingerprint(stated),
-        "reading": reading,
-        "prefixes": json.dumps(source.triples.prefixes),
-    }
-    return Version(
-        stated, blocks, properties, count, source.triples.repairs, source.triples.only_tables
-    )
-
-
-def with_retired(new: Facts, old: Facts) -> Facts:
-    """What the graph is to hold: the new version, and the concepts that it no longer has."""
-    dropped = facts.having(old, facts.CONCEPT) - facts.having(new, facts.CONCEPT)
-    if not dropped:
-        return new
-    kept = {fact for fact in old if fact[0] in dropped and fact[1] in _KEPT_WHEN_RETIRED}
-    kept.update(
-        (uri, flag, "", "") for uri in dropped for flag in (facts.DEPRECATED, facts.RETIRED)
-    )
-    kept.update(facts.without(new, dropped))
-    return kept
+class _Step(NamedTuple):
+    weight: int
+    write: Callable[[Transaction], None]
 
 
 def create_vocabulary(graph: Graph, name: str, version: Version) -> None:
@@ -110,68 +71,107 @@ def create_vocabulary(graph: Graph, name: str, version: Version) -> None:
     # Batches of nodes share no locks, so two go at once. Batches of links would deadlock.
     with writer_threads(_WRITERS) as writers:
         with task(f"Writing the concepts of {name}", len(resources)) as advance:
-            jobs = (partial(write_nodes, some) for some in batches(resources, _NODES_A_TRANSACTION))
-            for done in writers.map(graph.write, jobs):
+            groups = by_weight(resources, _weight, _FACTS_A_TRANSACTION // _WRITERS)
+            for done in writers.map(graph.write, (partial(write_nodes, some) for some in groups)):
                 advance(done)
-        source = writers.submit(graph.write, lambda tx: _write_source(tx, name, version))
+        source = writers.submit(_add_blocks, graph, name, version)
         with task(f"Linking the concepts of {name}", len(links)) as advance:
-            for some in batches(links, _LINKS_A_TRANSACTION):
+            for some in batches(links, _FACTS_A_TRANSACTION):
                 advance(graph.write(partial(write_links, some)))
         source.result()
-    graph.write(lambda tx: tx.touch("Vocabulary", name, {**version.properties, "ready": True}))
+    graph.write(partial(_publish, name, version))
 
 
-def update_vocabulary(graph: Graph, name: str, version: Version, old: Facts, new: Facts) -> None:
-    """Turn the facts `old` into `new`, in one transaction."""
-    gone = {uri for uri, kind, _, _ in old - new if kind in facts.NODES}
-    old = facts.without(old, gone)
-    added, removed = new - old, old - new
-    fresh = {uri for uri, kind, _, _ in added if kind in facts.NODES}
-    touched = {fact[0] for part in (added, removed) for fact in part}
-    resources = facts.by_resource(fact for fact in new if fact[0] in touched)
-    added_of, removed_of = facts.by_resource(added), facts.by_resource(removed)
+def update_vocabulary(
+    graph: Graph, name: str, version: Version, stored: StoredVocabulary, new: Facts
+) -> None:
+    """Turn the stored facts into `new`."""
+    gone = {uri for uri, kind, _, _ in stored.written - new if kind in facts.NODES}
+    steps = [*_steps(name, stored.written, new, gone), _Step(0, partial(_publish, name, version))]
+    groups = list(by_weight(steps, lambda step: step.weight, _FACTS_A_TRANSACTION))
 
-    def write(tx: Transaction) -> None:
-        writes.delete_groups(tx, name, gone)
-        with task(f"Updating {name}", len(touched)) as advance:
-            for some in batches(sorted(fresh), _NODES_A_TRANSACTION):
-                writes.create_nodes(tx, name, [resources[uri] for uri in some])
-            for some in batches(sorted(touched), _NODES_A_TRANSACTION):
-                more = [fact for uri in some for fact in added_of.get(uri, ())]
-                targets = {fact[2] for fact in more if fact[1] in facts.LINKS}
-                nodes = writes.find_nodes(tx, name, targets.union(some))
-                excluded = tx.run(_EXCLUDED, nodes=[nodes[uri] for uri in some])[0][0]
-                writes.delete_facts(tx, [f for uri in some for f in removed_of.get(uri, ())], nodes)
-                writes.set_properties(tx, [resources[u] for u in some if u not in fresh], nodes)
-                writes.add_texts(tx, more, nodes)
-                writes.add_links(tx, more, nodes)
-                tx.run(_EXCLUDE, rows=excluded)
-                advance(len(some))
-        _write_source(tx, name, version)
-        tx.touch("Vocabulary", name, version.properties)
+    def write(group: list[_Step], tx: Transaction) -> None:
+        for step in group:
+            step.write(tx)
 
-    graph.write(write)
+    _add_blocks(graph, name, version)
+    if len(groups) > 1:
+        # A node that changes its kind is created anew, so all its facts go for a while.
+        removed = stored.facts - facts.without(new, gone)
+        _add_undo(graph, name, added=new - stored.facts, removed=removed)
+    with task(f"Updating {name}", sum(step.weight for step in steps)) as advance:
+        for group in groups:
+            graph.write(partial(write, group))
+            advance(sum(step.weight for step in group))
 
 
-def _write_source(tx: Transaction, name: str, version: Version) -> None:
-    held = set(tx.run(_KEEP_BLOCKS, vocab=name, wanted=dict.fromkeys(version.blocks, True))[0][0])
+def delete_spare_blocks(graph: Graph, name: str) -> None:
+    sum(graph.write_until_done(_DELETE_SPARES, vocab=name, limit=_BLOCKS_A_TRANSACTION))
+
+
+def _steps(name: str, old: Facts, new: Facts, gone: set[str]) -> Iterator[_Step]:
+    """Nodes are deleted after their links, and created before them."""
+    kept = facts.without(old, gone)
+    unlinked = facts.by_resource(old - kept)
+    added, removed = facts.by_resource(new - kept), facts.by_resource(kept - new)
+    fresh = {uri for uri, stated in added.items() if any(f[1] in facts.NODES for f in stated)}
+    resources = facts.by_resource(f for f in new if f[0] in added or f[0] in removed)
+
+    def unlink(uris: list[str], tx: Transaction) -> None:
+        stated = [fact for uri in uris for fact in unlinked[uri]]
+        writes.delete_facts(tx, stated, writes.find_nodes(tx, name, uris))
+
+    def delete(uris: list[str], tx: Transaction) -> None:
+        nodes = writes.find_nodes(tx, name, uris)
+        writes.delete_nodes(tx, [nodes[uri] for uri in uris])
+
+    def create(uris: list[str], tx: Transaction) -> None:
+        writes.create_nodes(tx, name, [resources[uri] for uri in uris])
+
+    def change(uris: list[str], tx: Transaction) -> None:
+        more = [fact for uri in uris for fact in added.get(uri, ())]
+        targets = {fact[2] for fact in more if fact[1] in facts.LINKS}
+        nodes = writes.find_nodes(tx, name, targets.union(uris))
+        writes.delete_facts(tx, [fact for uri in uris for fact in removed.get(uri, ())], nodes)
+        writes.set_properties(tx, [resources[uri] for uri in uris if uri not in fresh], nodes)
+        writes.add_texts(tx, more, nodes)
+        writes.add_links(tx, more, nodes)
+
+    changes = {uri: [*added.get(uri, ()), *removed.get(uri, ())] for uri in resources}
+    for write, weights in (
+        (unlink, {uri: _weight(stated) for uri, stated in unlinked.items()}),
+        (delete, dict.fromkeys(gone, 1)),
+        (create, dict.fromkeys(fresh, 1)),
+        (change, {uri: _weight(stated) for uri, stated in changes.items()}),
+    ):
+        limit = _FACTS_A_TRANSACTION // _STEPS_A_TRANSACTION
+        for uris in by_weight(sorted(weights), weights.__getitem__, limit):
+            yield _Step(sum(map(weights.__getitem__, uris)), partial(write, uris))
+
+
+def _weight(stated: Iterable[Fact]) -> int:
+    return sum(1 + len(fact[2]) // _CHARACTERS_A_FACT for fact in stated)
+
+
+def _add_undo(graph: Graph, name: str, *, added: Facts, removed: Facts) -> None:
+    """The records of an earlier attempt stay, because the nodes may hold some of its changes."""
+    for some in batches(chain(added, removed), _FACTS_A_TRANSACTION):
+        graph.execute(
+            _ADD_UNDO,
+            vocab=name,
+            added=packed_facts([fact for fact in some if fact in added]),
+            removed=packed_facts([fact for fact in some if fact in removed]),
+        )
+
+
+def _add_blocks(graph: Graph, name: str, version: Version) -> None:
+    held = set(graph.read(_HELD_BLOCKS, vocab=name)[0][0])
     missing = (block for block in version.blocks.items() if block[0] not in held)
-    for some in batches(missing, _BLOCKS_A_STATEMENT):
-        tx.run(_ADD_BLOCKS, vocab=name, blocks=some)
+    for some in batches(missing, _BLOCKS_A_TRANSACTION):
+        graph.execute(_ADD_BLOCKS, vocab=name, blocks=some)
 
 
-def _blocks(triples: Triples) -> Iterator[list[bytes]]:
-    """Sorted N-Triples, cut where a line's own hash says so: a new line changes one block."""
-    lines = []
-    for predicate in sorted(triples.pairs):
-        for subject, value in dict.fromkeys(sorted(triples.pairs[predicate])):
-            lines.append(line := rdf.line(subject, predicate, value).encode())
-            if crc32(line) % _LINES_A_BLOCK == 0:
-                yield lines
-                lines = []
-    if lines:
-        yield lines
-
-
-def _digest(content: bytes) -> str:
-    return blake2b(content, digest_size=12).hexdigest()
+def _publish(name: str, version: Version, tx: Transaction) -> None:
+    for statement in _SWITCH_BLOCKS:
+        tx.run(statement, vocab=name, wanted=dict.fromkeys(version.blocks, True))
+    tx.touch("Vocabulary", name, {**version.properties, "ready": True})

@@ -1,15 +1,12 @@
 """Remove a vocabulary. The caller holds its lock."""
 
-from functools import partial
-
-from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.patterns import CONCEPTS, CONCEPTS_BY_URI, VOCABULARY
-from kosgraph.graph.transaction import Transaction
+from kosgraph.loaders.pacing import by_weight
 from kosgraph.loaders.vocabulary_writes import DELETE_WITH_TEXTS
 from kosgraph.progress import task
 
-_NODES_A_TRANSACTION = 3000
+_NODES_A_TRANSACTION = 500
 _EDGES_A_TRANSACTION = 50_000
 
 _DEGREES = f"{CONCEPTS} RETURN collect([n.uri, COUNT {{ (n)--() }}])"
@@ -23,21 +20,16 @@ _DELETE_THE_REST = (
 )
 
 
-def drop_vocabulary(graph: Graph, name: str) -> None:
-    """Hide the vocabulary at once, then delete it in batches that fit a small heap."""
-
-    def delete(tx: Transaction, uris: list[str]) -> None:
-        tx.run(_DELETE_CONCEPTS, vocab=name, uris=uris)
-
-    graph.write(lambda tx: tx.touch("Vocabulary", name, {"ready": False}))
+def delete_vocabulary(graph: Graph, name: str) -> None:
+    """Delete a vocabulary that is hidden already, in batches that fit a small heap."""
     degrees = graph.read(_DEGREES, vocab=name)[0][0]
     with task(f"Removing {name}", len(degrees)) as advance:
-        for some in batches(degrees, _NODES_A_TRANSACTION):
+        for some in by_weight(degrees, lambda row: row[1], _EDGES_A_TRANSACTION):
             uris = [uri for uri, _ in some]
-            if sum(degree for _, degree in some) > _EDGES_A_TRANSACTION:
+            if some[0][1] > _EDGES_A_TRANSACTION:
                 limit = _EDGES_A_TRANSACTION
                 sum(graph.write_until_done(_DELETE_EDGES, vocab=name, uris=uris, limit=limit))
-            graph.write(partial(delete, uris=uris))
+            graph.execute(_DELETE_CONCEPTS, vocab=name, uris=uris)
             advance(len(some))
     sum(graph.write_until_done(_DELETE_THE_REST, vocab=name, limit=_NODES_A_TRANSACTION))
     graph.write(lambda tx: tx.delete_entry("Vocabulary", name))

@@ -51,7 +51,7 @@ _ADD_LINKS = (
 )
 _DELETE_LINKS = _FROM_ROWS + " MATCH (n)-[e:{link}]-{head}(m) WHERE m.uri IN row[1] DELETE e"
 _DELETE_MATCHES = f"{_FROM_ROWS} MATCH (n)-[e:MATCHES]->() DELETE e"
-_DELETE_GROUPS = f"{GROUPS} AND n.uri IN $uris {DELETE_WITH_TEXTS}"
+_DELETE_NODES = f"UNWIND $nodes AS node MATCH (n) WHERE id(n) = node {DELETE_WITH_TEXTS}"
 
 
 def create_nodes(tx: Transaction, name: str, resources: Sequence[list[Fact]]) -> dict[str, int]:
@@ -110,9 +110,8 @@ def delete_facts(tx: Transaction, removed: Collection[Fact], nodes: Mapping[str,
         tx.run(_DELETE_MATCHES, rows=rows)
 
 
-def delete_groups(tx: Transaction, name: str, uris: Collection[str]) -> None:
-    if uris:
-        tx.run(_DELETE_GROUPS, vocab=name, uris=list(uris))
+def delete_nodes(tx: Transaction, nodes: list[int]) -> None:
+    tx.run(_DELETE_NODES, nodes=nodes)
 
 
 def _properties(stated: list[Fact]) -> dict[str, Any]:

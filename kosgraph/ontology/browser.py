@@ -12,7 +12,7 @@ from kosgraph.graph.connection import Graph
 from kosgraph.ontology import facts
 from kosgraph.ontology.finder import Finder, search_key
 from kosgraph.ontology.hierarchy import Hierarchy
-from kosgraph.ontology.stored_facts import concept_facts
+from kosgraph.ontology.stored_facts import concept_facts, group_names
 from kosgraph.ontology.thesaurus import LABEL_KINDS, Thesaurus
 from kosgraph.ontology.views import (
     Branch,
@@ -27,11 +27,9 @@ from kosgraph.text.languages import preference
 
 MAX_PATHS = 20
 
-_SURROUNDINGS = """
+_DOCUMENT_COUNTS = """
 MATCH (n:Concept {vocab: $vocab, uri: $uri})
-RETURN COUNT { (n)-[:MENTIONED_IN]->() }, COUNT { (n)<-[:ABOUT]-() },
-    [(n)-[:IN_SCHEME]->(g) | coalesce(g.name, g.uri)],
-    [(n)-[:MEMBER_OF]->(g) | coalesce(g.name, g.uri)]
+RETURN COUNT { (n)-[:MENTIONED_IN]->() }, COUNT { (n)<-[:ABOUT]-() }
 """
 
 
@@ -49,8 +47,8 @@ class Browser:
         concept = thesaurus.resolve(reference)
         uri = thesaurus.uris[concept]
         stated = sorted(concept_facts(self._graph, thesaurus.name, uri))
-        rows = self._graph.read(_SURROUNDINGS, vocab=thesaurus.name, uri=uri)
-        mentioned_in, subject_of, schemes, collections = rows[0] if rows else (0, 0, [], [])
+        rows = self._graph.read(_DOCUMENT_COUNTS, vocab=thesaurus.name, uri=uri)
+        mentioned_in, subject_of = rows[0] if rows else (0, 0)
         start = int(np.searchsorted(thesaurus.labels.concept, concept))
         labels = [
             ConceptText(*label, bool(thesaurus.excluded[at]))
@@ -72,8 +70,8 @@ class Browser:
             replaced_by=self._names((at for at in successors if at is not None), lang),
             paths=tuple(tuple(self._name(step, lang) for step in path) for path in paths),
             mappings=tuple(Mapping(f[1], f[2]) for f in stated if f[1] in facts.MAPPINGS),
-            schemes=tuple(sorted(schemes)),
-            collections=tuple(sorted(collections)),
+            schemes=self._group_names(stated, facts.IN_SCHEME),
+            collections=self._group_names(stated, facts.MEMBER_OF),
             mentioned_in=mentioned_in,
             subject_of=subject_of,
         )
@@ -133,6 +131,10 @@ class Browser:
         wanted = np.array([preference(tag, lang)[0] for tag in tags], int)[tag_of[at]]
         for one in at[np.lexsort((wanted, self._kinds[at], -scores[at]))]:
             yield int(labels.concept[one]), float(scores[one]), labels.text[one], labels.lang[one]
+
+    def _group_names(self, stated: list[facts.Fact], link: str) -> tuple[str, ...]:
+        uris = [fact[2] for fact in stated if fact[1] == link]
+        return tuple(sorted(group_names(self._graph, self._thesaurus.name, uris)))
 
     def _naming(self, concept: int, lang: str | None) -> tuple[str, str, str]:
         label = self._thesaurus.preferred(concept, lang)

@@ -1,30 +1,26 @@
 """Read a vocabulary from the graph, so that edits made in Cypher are in it."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from kosgraph.arrays import Sparse, binary, sparse
+from kosgraph.arrays import Sparse, sparse
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.patterns import CONCEPTS
-from kosgraph.graph.transaction import Transaction
+from kosgraph.ontology import facts
+from kosgraph.ontology.exclusions import (
+    ExclusionRule,
+    covered_labels,
+    with_labels,
+    without_labels,
+)
+from kosgraph.ontology.facts import Fact, Facts
+from kosgraph.ontology.stored_facts import StoredVocabulary, stored_vocabulary
 from kosgraph.ontology.thesaurus import Texts, Thesaurus
-
-_NODES = f"""
-{CONCEPTS}
-RETURN collect([n.uri, id(n), toStringOrNull(n.notation), coalesce(n.deprecated, false)])
-"""
-_TEXT = """
-[id(n), t.text, coalesce(t.lang, ''), coalesce(t.kind, 'alt'), coalesce(t.excluded, false)]
-"""
-_LABELS = f"{CONCEPTS} MATCH (t:Label)-[:NAMES]->(n) WHERE t.text >= '' RETURN collect({_TEXT})"
-_NOTES = f"{CONCEPTS} MATCH (t:Note)-[:DESCRIBES]->(n) WHERE t.text >= '' RETURN collect({_TEXT})"
-_BROADER = f"{CONCEPTS} MATCH (n)-[:BROADER]->(other) RETURN collect([id(n), id(other)])"
-_RELATED = f"{CONCEPTS} MATCH (n)-[:RELATED]-(other) RETURN collect([id(n), id(other)])"
 
 
 def thesaurus(graph: Graph, catalog: Catalog, name: str) -> Thesaurus:
@@ -33,11 +29,11 @@ def thesaurus(graph: Graph, catalog: Catalog, name: str) -> Thesaurus:
     def read_whole() -> Thesaurus:
         stamp = entry.stamp
         while True:
-            found = graph.read_together(lambda tx: _read(tx, name))
+            found = stored_vocabulary(graph, name)
             # Neo4j shows a commit piece by piece: read again if an update came in between.
             before, stamp = stamp, graph.probe().get("Vocabulary", name).stamp
             if stamp == before:
-                return found
+                return thesaurus_of_stored(name, found)
 
     key = Key("Vocabulary", name, "thesaurus")
     return graph.cache.get(key, catalog.version(entry), Thesaurus, read_whole)
@@ -70,42 +66,77 @@ def resolve_concept(thesauri: Sequence[Thesaurus], reference: str) -> tuple[Thes
     return found[0]
 
 
-def _read(tx: Transaction, name: str) -> Thesaurus:
-    def rows(statement: str) -> list[list[Any]]:
-        found: list[list[Any]] = tx.run(statement, vocab=name)[0][0]
-        return found
+def thesaurus_of_stored(name: str, stored: StoredVocabulary) -> Thesaurus:
+    """With the stored exclusions, and those that were set or removed in Cypher since."""
+    plain = thesaurus_of_facts(name, stored.facts)
 
-    concepts = sorted(rows(_NODES))
-    number = {row[1]: at for at, row in enumerate(concepts)}
+    def positions(labels: Facts) -> set[int]:
+        spelt = {at for _, _, text, _ in labels for at in plain.labels_spelt(text)}
+        return {at for at in spelt if label_fact(plain, at) in labels}
 
-    def texts(statement: str) -> list[tuple[Any, ...]]:
-        return sorted((number[node], *rest) for node, *rest in rows(statement) if node in number)
+    rules = without_labels(plain, stored.rules, positions(stored.flagged_by_us - stored.flagged))
+    rules = with_labels(plain, rules, positions(stored.flagged - stored.flagged_by_us))
+    covered, excluded = sorted(covered_labels(plain, rules)), plain.excluded.copy()
+    excluded[covered] = True
+    return replace(
+        plain,
+        fingerprint=digest(plain.fingerprint, covered),
+        excluded=excluded,
+        exclusion_rules=sorted(map(list, rules)),
+    )
 
-    def links(statement: str) -> list[tuple[int, int]]:
-        pairs = rows(statement)
-        return sorted({(number[a], number[b]) for a, b in pairs if a in number and b in number})
 
-    uris, notations, deprecated = ([row[column] for row in concepts] for column in (0, 2, 3))
-    labels, notes = texts(_LABELS), texts(_NOTES)
-    broader, related = links(_BROADER), links(_RELATED)
+def thesaurus_of_facts(name: str, stated: Facts) -> Thesaurus:
+    """Without exclusions."""
+    by_kind = defaultdict(list)
+    for fact in stated:
+        by_kind[fact[1]].append(fact)
+    uris = sorted(fact[0] for fact in by_kind[facts.CONCEPT])
+    number = {uri: at for at, uri in enumerate(uris)}
+
+    def texts(kinds: Sequence[str]) -> list[tuple[int, str, str, str]]:
+        found = (fact for kind in kinds for fact in by_kind[kind] if fact[0] in number)
+        return sorted((number[uri], text, lang, kind) for uri, kind, text, lang in found)
+
+    def links(kind: str) -> list[tuple[int, int]]:
+        found = ((a, b) for a, _, b, _ in by_kind[kind] if a in number and b in number)
+        return sorted((number[a], number[b]) for a, b in found)
+
+    notation_of = {uri: notation for uri, _, notation, _ in by_kind[facts.NOTATION]}
+    notations = [notation_of.get(uri) for uri in uris]
+    no_longer_used = {fact[0] for fact in by_kind[facts.DEPRECATED]}
+    deprecated = [uri in no_longer_used for uri in uris]
+    labels, notes = texts(facts.LABELS), texts(facts.NOTES)
+    broader, related, replaced_by = map(links, (facts.BROADER, facts.RELATED, facts.REPLACED_BY))
     return Thesaurus(
         name,
-        digest(uris, notations, deprecated, labels, notes, broader, related),
+        digest(uris, notations, deprecated, labels, notes, broader, related, replaced_by),
         uris,
         notations,
         np.array(deprecated, bool),
         _columns(labels),
-        np.array([label[4] for label in labels], bool),
+        np.zeros(len(labels), bool),
         _columns(notes),
         _matrix(broader, len(uris)),
-        _matrix(related, len(uris)),
+        _matrix({*related, *((b, a) for a, b in related)}, len(uris)),
+        _matrix(replaced_by, len(uris)),
+        [],
     )
 
 
-def _columns(rows: list[tuple[Any, ...]]) -> Texts:
-    concept, text, lang, kind = ([row[column] for row in rows] for column in range(4))
+def rules_of(source: Thesaurus) -> set[ExclusionRule]:
+    return set(map(ExclusionRule._make, source.exclusion_rules))
+
+
+def label_fact(source: Thesaurus, at: int) -> Fact:
+    labels = source.labels
+    return source.uris[labels.concept[at]], labels.kind[at], labels.text[at], labels.lang[at]
+
+
+def _columns(rows: list[tuple[int, str, str, str]]) -> Texts:
+    concept, text, lang, kind = map(list, zip(*rows, strict=True)) if rows else ([], [], [], [])
     return Texts(np.array(concept, np.int32), text, lang, kind)
 
 
-def _matrix(pairs: list[tuple[int, int]], size: int) -> Sparse:
-    return binary(sparse([a for a, _ in pairs], [b for _, b in pairs], (size, size)))
+def _matrix(pairs: Collection[tuple[int, int]], size: int) -> Sparse:
+    return sparse([a for a, _ in pairs], [b for _, b in pairs], (size, size))

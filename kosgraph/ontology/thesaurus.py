@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Mask, Sparse, position
+from kosgraph.arrays import Ints, Mask, Sparse, columns_of, position
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import Memo
 from kosgraph.text.labels import LabelMatcher
@@ -57,6 +57,8 @@ class Thesaurus:
     notes: Texts
     broader: Sparse  # concepts × their parents
     related: Sparse  # symmetric
+    replaced_by: Sparse  # concepts × those that directly replace them
+    exclusion_rules: list[list[str]]  # what `excluded` is derived from
     _matchers: Memo = field(default_factory=Memo, init=False, repr=False, compare=False)
 
     def __len__(self) -> int:
@@ -76,6 +78,21 @@ class Thesaurus:
     @cached_property
     def narrower(self) -> Sparse:
         return self.broader.T.tocsr()
+
+    @cached_property
+    def successors(self) -> dict[int, list[int]]:
+        """For each replaced concept, the live concepts that end its chains of replacements."""
+        replaced = np.diff(self.replaced_by.indptr) > 0
+        found = {}
+        for old in np.flatnonzero(replaced).tolist():
+            reached, frontier = {old}, {old}
+            while frontier:
+                following = (columns_of(self.replaced_by, at).tolist() for at in frontier)
+                frontier = set().union(*following) - reached
+                reached |= frontier
+            if ends := sorted(at for at in reached if not (replaced[at] or self.deprecated[at])):
+                found[old] = ends
+        return found
 
     def preferred(self, concept: int, lang: str | None = None) -> Text:
         """The label to show, with the language that it is in. The URI if there is none."""
@@ -114,9 +131,13 @@ class Thesaurus:
             frontier = children[~seen[children]]
         return np.flatnonzero(seen)
 
+    def labels_spelt(self, text: str) -> list[int]:
+        """The positions of the labels with this text, ignoring case and punctuation."""
+        return self._by_label.get(lookup_form(text), [])
+
     def named(self, label: str) -> list[int]:
         """The concepts with this label in any language: live before deprecated, preferred first."""
-        found = self._by_label.get(_lookup_form(label), [])
+        found = self.labels_spelt(label)
         ranks = [
             (
                 bool(self.deprecated[self.labels.concept[at]]),
@@ -153,9 +174,9 @@ class Thesaurus:
     def _by_label(self) -> dict[str, list[int]]:
         places = defaultdict(list)
         for at, text in enumerate(self.labels.text):
-            places[_lookup_form(text)].append(at)
+            places[lookup_form(text)].append(at)
         return places
 
 
-def _lookup_form(label: str) -> str:
+def lookup_form(label: str) -> str:
     return " ".join(words(label)) or label

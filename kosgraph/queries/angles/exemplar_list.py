@@ -8,7 +8,7 @@ from kosgraph.exports import write_csv
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.angles.exemplars import Choice, choices, exemplars
+from kosgraph.queries.angles.exemplars import Choice, choices, exemplars, stored_choices
 from kosgraph.queries.angles.spaces import VectorSpace, WordSpace
 from kosgraph.records import Block, Record, Results, table_of
 
@@ -27,12 +27,14 @@ class Exemplar(Record):
 class ExemplarList(Results[Exemplar]):
     """`results` has the live concepts with an exemplar, and `missing` the others.
 
-    A missing one has a key if that was chosen but has no vector.
+    A missing one has a key if that was chosen but has no vector. `deprecated` has the pins of
+    deprecated concepts, which are kept in case those return.
     """
 
     space: str
     vocab: str
     missing: tuple[Exemplar, ...]
+    deprecated: tuple[Exemplar, ...]
 
     def blocks(self) -> Iterable[Block]:
         pinned = [one for one in self if one.pinned]
@@ -50,7 +52,7 @@ class ExemplarList(Results[Exemplar]):
         """A table whose `exemplar` column a curator fills in for `pin`. The missing come first."""
         rows = (
             (one.uri, one.label, *(("", one.key) if one.pinned else (one.key, "")))
-            for one in (*self.missing, *self)
+            for one in (*self.missing, *self, *self.deprecated)
         )
         write_csv(path, ("uri", "label", "found", "exemplar"), rows)
 
@@ -70,4 +72,11 @@ def list_exemplars(
             yield Exemplar(thesaurus.uris[at], label, key or None, pinned)
 
     missing = set((~thesaurus.deprecated).nonzero()[0].tolist()) - placed
-    return ExemplarList(tuple(listing(placed)), space.name, thesaurus.name, tuple(listing(missing)))
+    unused = {
+        at: choice
+        for uri, choice in stored_choices(graph, space.name, thesaurus.name).items()
+        if choice.pinned and (at := thesaurus.index(uri)) is not None and thesaurus.deprecated[at]
+    }
+    chosen |= unused
+    present, *others = (tuple(listing(some)) for some in (placed, missing, unused))
+    return ExemplarList(present, space.name, thesaurus.name, *others)

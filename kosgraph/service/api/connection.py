@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from kosgraph.graph.address import configured_address
+from kosgraph.graph.address import Address, configured_address
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.home import home_folder
 from kosgraph.queries.cypher import Rows, run_cypher
@@ -37,7 +39,20 @@ def connect(
     cluster for text analysis, encoding and batches of queries.
     """
     address = configured_address(uri, username, password, database)
-    return Connection(Graph(home_folder(home), address, scheduler))
+    return Connection(open_graph(home_folder(home), address, scheduler))
+
+
+def open_graph(home: Path, address: Address | None = None, scheduler: str | None = None) -> Graph:
+    """Connect, and upgrade what an earlier release stored."""
+    graph = Graph(home, address, scheduler)
+    if graph.needs_upgrade:
+        from kosgraph.service.api.migration import upgrade
+
+        with ExitStack() as on_failure:
+            on_failure.callback(graph.close)
+            upgrade(graph)
+            on_failure.pop_all()
+    return graph
 
 
 class Connection:

@@ -7,13 +7,14 @@ from dataclasses import astuple
 from kosgraph.arrays import several
 from kosgraph.bulk import in_bulk
 from kosgraph.errors import InputError, NotFoundError, listed
+from kosgraph.graph.axes import remove_outdated_scores
 from kosgraph.graph.cache import digest
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.documents import Document, document, document_count, document_ids, missing_ids
-from kosgraph.loaders.corpus import create_corpus, write_documents
+from kosgraph.loaders.corpus import create_corpus, overwritten_user_nodes, write_documents
 from kosgraph.loaders.corpus_export import export_corpus
 from kosgraph.loaders.corpus_files import Source, as_documents, fingerprint, read_documents
-from kosgraph.loaders.corpus_index import Renewal, link_vocabularies, outdated, renew_edges
+from kosgraph.loaders.corpus_index import link_vocabularies
 from kosgraph.loaders.corpus_removal import drop_corpus, remove_documents
 from kosgraph.loaders.fields import Fields
 from kosgraph.loaders.files import FilePath
@@ -21,11 +22,11 @@ from kosgraph.loaders.staging import Staging
 from kosgraph.queries.corpus_summary import CorpusDetails, describe_corpus
 from kosgraph.service.api.corpus_change import CorpusChange, CorpusDrop
 from kosgraph.service.api.handle import require_confirmation
-from kosgraph.service.api.indexing import all_thesauri
+from kosgraph.service.api.indexing import all_thesauri, catch_up, index_vocabularies
 from kosgraph.service.api.last_load import remember_load, repeated_load
 from kosgraph.service.api.search import SearchQuestions
 from kosgraph.service.api.sets import SetQuestions
-from kosgraph.service.api.space_index import index_spaces
+from kosgraph.service.api.space_index import index_spaces, renew_exemplars
 from kosgraph.text.languages import language_tag
 
 _EXAMPLES = 5
@@ -96,15 +97,18 @@ class Corpus(SetQuestions, SearchQuestions):
     ) -> CorpusChange:
         """Index by more vocabularies or spaces. With neither, renew all edges from the texts."""
         graph, spaces = self._graph, several(space)
+        everything = not vocab and not spaces
+        if everything:
+            for vocabulary in graph.probe().get("Corpus", self.name).indexed_by("Vocabulary"):
+                renew_exemplars(graph, vocabulary=vocabulary)
         with graph.lock("Corpus", self.name) as catalog:
             entry = catalog.get("Corpus", self.name)
             _require(catalog, several(vocab), spaces)
             thesauri = all_thesauri(graph, catalog, self.name, several(vocab))
-            everything = not vocab and not spaces
-            behind = thesauri if everything else outdated(entry, thesauri)
-            renewal = Renewal()
-            if behind or everything:
-                renewal = renew_edges(graph, self.name, behind, terms=everything)
+            renewal = index_vocabularies(graph, entry, thesauri, everything=everything)
+            catch_up(graph, self.name)
+            if everything:
+                remove_outdated_scores(graph, catalog, self.name)
             index_spaces(graph, self.name, spaces, everything=everything)
             return CorpusChange(
                 self.name,
@@ -155,6 +159,11 @@ class Corpus(SetQuestions, SearchQuestions):
                 raise InputError(f"No document has any text. {remedy}")
             thesauri = all_thesauri(graph, catalog, name, vocabularies)
             surplus = self._surplus(staging, confirm) if sync else []
+            if catalog.find("Corpus", name) and (
+                own := overwritten_user_nodes(graph, name, staging)
+            ):
+                loss = f"This overwrites properties of nodes that you created: {listed(own)}."
+                require_confirmation(confirm, loss)
             # A back end's small additions neither count as a load nor complete one.
             tracked = request is not None or len(staging) > _FEW_DOCUMENTS
             if not catalog.find("Corpus", name):
@@ -164,10 +173,10 @@ class Corpus(SetQuestions, SearchQuestions):
                 catalog = graph.probe()
             elif tracked:
                 self._mark_unfinished(True)
-            behind = outdated(catalog.get("Corpus", name), thesauri)
-            renewal = renew_edges(graph, name, behind, terms=False) if behind else None
+            renewal = index_vocabularies(graph, catalog.get("Corpus", name), thesauri)
             tally = write_documents(graph, catalog, name, staging, thesauri)
             removed = remove_documents(graph, name, surplus)
+            catch_up(graph, name)
             index_spaces(graph, name, spaces)
             if tracked:
                 self._mark_unfinished(None)
@@ -178,7 +187,7 @@ class Corpus(SetQuestions, SearchQuestions):
                 replaced=tally.replaced,
                 unchanged=tally.unchanged,
                 removed=removed,
-                reindexed=renewal.documents if renewal else 0,
+                reindexed=renewal.documents,
                 languages=dict(tally.languages.most_common()),
                 guessed_languages=staging.guessed,
                 without_text=staging.empty,
@@ -190,12 +199,12 @@ class Corpus(SetQuestions, SearchQuestions):
                 unknown_examples=_examples(tally.unknown_subjects),
             )
             if request:
-                remember_load(graph, request, change)
+                remember_load(graph, catalog.epoch, request, change)
             return change
 
     def _surplus(self, staging: Staging, confirm: bool) -> list[str]:
         stored = document_ids(self._graph, self.name) if self.exists() else []
-        surplus = [id_ for id_ in stored if id_ not in staging.last_place]
+        surplus = [id_ for id_ in stored if id_ not in staging]
         if 2 * len(surplus) > len(stored):
             loss = f"This removes {len(surplus):,} of the {len(stored):,} documents of {self.name}."
             require_confirmation(confirm, loss)

@@ -12,6 +12,7 @@ from kosgraph.graph.connection import Graph
 from kosgraph.graph.home import home_folder
 from kosgraph.graph.server import PrivateServer
 from kosgraph.records import Block, Record
+from kosgraph.service.api.connection import open_graph
 from kosgraph.service.api.handle import require_confirmation
 
 _NODES = "MATCH (n) RETURN count(n)"
@@ -101,7 +102,7 @@ class Database:
             raise InputError(f"{file} does not exist. Check the path.")
         if not confirm and server.store.exists() and (loss := self._contents()):
             require_confirmation(confirm, f"This replaces the whole graph: {loss}.")
-        backup.restore(server, Path(file))
+        backup.restore(server, Path(file), open_graph)
         return Restored(str(file))
 
     def _contents(self) -> str:

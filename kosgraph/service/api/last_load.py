@@ -9,8 +9,12 @@ from kosgraph.graph.connection import Graph
 from kosgraph.service.api.corpus_change import CorpusChange
 
 
-def remember_load(graph: Graph, request: str, change: CorpusChange) -> None:
-    """Called under the corpus's lock. `request` is a fingerprint of the files and the options."""
+def remember_load(graph: Graph, epoch: str, request: str, change: CorpusChange) -> None:
+    """Called under the corpus's lock. `request` is a fingerprint of the files and the options.
+
+    `epoch` is the one in which the load began: an outside write since may have undone some of it.
+    """
+    catalog = replace(graph.probe(), epoch=epoch)
     same_again = replace(
         change,
         added=0,
@@ -21,9 +25,7 @@ def remember_load(graph: Graph, request: str, change: CorpusChange) -> None:
         unknown_subjects=0,
         unknown_examples=(),
     )
-    graph.cache.save(
-        _key(change.corpus), same_again, _version(graph.probe(), change.corpus, request)
-    )
+    graph.cache.save(_key(change.corpus), same_again, _version(catalog, change.corpus, request))
 
 
 def repeated_load(graph: Graph, catalog: Catalog, corpus: str, request: str) -> CorpusChange | None:

@@ -26,7 +26,7 @@ from kosgraph.records import Record, Results, facts
 from kosgraph.service.api.angles import AngleQuestions
 from kosgraph.service.api.cohesion import CohesionQuestions
 from kosgraph.service.api.handle import require_confirmation
-from kosgraph.service.api.space_index import follow_space
+from kosgraph.service.api.space_index import follow_space, loss_of_pins
 from kosgraph.text.languages import language_tag
 
 
@@ -117,7 +117,8 @@ class Space(AngleQuestions, CohesionQuestions):
                 confirm,
                 f"This deletes the space {name} with its exemplars"
                 + (f", its index of {listed(corpora)}" if corpora else "")
-                + (f", the axes {listed(axes)}." if axes else "."),
+                + (f", the axes {listed(axes)}." if axes else ".")
+                + "".join(loss_of_pins(graph, name, v.name) for v in catalog.all("Vocabulary")),
             )
             for axis in axes:
                 with graph.lock("Axis", axis) as now:

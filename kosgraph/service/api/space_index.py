@@ -1,7 +1,9 @@
 """Keep EXEMPLAR edges, encodings and NEAR edges in step with what they are derived from."""
 
 from collections.abc import Sequence
+from shlex import quote
 
+from kosgraph.errors import counted, listed
 from kosgraph.graph.cache import digest
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
@@ -76,6 +78,18 @@ def renew_exemplars(
                 if vocabulary in (None, entry.name):
                     concepts = thesaurus(graph, catalog, entry.name)
                     _write_exemplars(graph, catalog, open_space(graph, catalog, name), concepts)
+
+
+def loss_of_pins(graph: Graph, space: str, vocabulary: str) -> str:
+    """A sentence for the question before a drop, with a leading space; empty if there are none."""
+    choices = exemplars.stored_choices(graph, space, vocabulary).values()
+    if not (keys := sorted(choice.key for choice in choices if choice.pinned)):
+        return ""
+    return (
+        f" It deletes {counted(len(keys), 'pin')} of {vocabulary} in {space} ({listed(keys)}), "
+        f"which `kosgraph space exemplars {quote(space)} --vocab {quote(vocabulary)} --csv FILE` "
+        "saves."
+    )
 
 
 def _write_exemplars(

@@ -7,10 +7,10 @@ from kosgraph.arrays import several
 from kosgraph.errors import InputError, require_positive
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.documents import Document, full_text
-from kosgraph.loaders.analysis import link_subjects
 from kosgraph.loaders.corpus_files import Source, as_documents, read_documents
 from kosgraph.loaders.files import FilePath, read_text
 from kosgraph.loaders.query_files import Queries, read_queries
+from kosgraph.loaders.subjects import link_subjects
 from kosgraph.progress import log
 from kosgraph.queries.subjects.evaluation import SubjectEvaluation, evaluate, hold_out
 from kosgraph.queries.subjects.suggestions import (

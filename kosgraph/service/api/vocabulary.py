@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
+from shlex import quote
 from typing import TYPE_CHECKING, Unpack
 
 from kosgraph.arrays import several
 from kosgraph.bulk import in_bulk
-from kosgraph.errors import require_positive
+from kosgraph.errors import counted, listed, require_positive
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.patterns import CONCEPTS, CONCEPTS_BY_URI
@@ -26,12 +27,12 @@ from kosgraph.text.languages import language_tag
 if TYPE_CHECKING:
     import rdflib
 
-    from kosgraph.loaders.exclusions import Exclusion
     from kosgraph.loaders.files import FilePath
     from kosgraph.loaders.vocabulary_files import Options, Source
     from kosgraph.ontology.checks import CheckReport
     from kosgraph.ontology.diff import VocabularyDiff
     from kosgraph.ontology.skos import Skos
+    from kosgraph.service.api.exclusions import Exclusion
     from kosgraph.service.api.vocabulary_files import Edition
     from kosgraph.service.api.vocabulary_loading import VocabularyChange
 
@@ -110,8 +111,8 @@ class Vocabulary(Handle):
         type whose instances are the concepts, `label` a property that names them, `context` a
         local copy of a JSON-LD context, and `encoding` that of files which are not Unicode.
         """
-        from kosgraph.loaders.vocabulary import version_of
         from kosgraph.loaders.vocabulary_files import read_vocabulary
+        from kosgraph.loaders.vocabulary_version import version_of
         from kosgraph.service.api.vocabulary_loading import load_version
 
         check_name("Vocabulary", self.name)
@@ -181,38 +182,52 @@ class Vocabulary(Handle):
         return as_rdflib(self._source().triples)
 
     def exclude(
-        self, *labels: str, lang: str | None = None, concept: str | None = None, undo: bool = False
+        self,
+        *labels: str,
+        lang: str | None = None,
+        concept: str | None = None,
+        undo: bool = False,
+        file: FilePath | None = None,
+        output: FilePath | None = None,
+        encoding: str | None = None,
     ) -> Results[Exclusion]:
-        """Keep labels from matching text, or with `undo` let them again. Returns all exclusions."""
-        from kosgraph.loaders.exclusions import exclusions, mark_labels
-        from kosgraph.service.api.indexing import follow_vocabulary
+        """Keep labels from matching text, or with `undo` let them again. Returns all exclusions.
 
-        graph, lang = self._graph, lang and language_tag(lang)
-        if labels:
-            with graph.lock("Vocabulary", self.name) as catalog:
-                held = thesaurus(graph, catalog, self.name)
-                mark_labels(graph, held, labels, lang=lang, concept=concept, excluded=not undo)
-                follow_vocabulary(graph, self.name, held)
-        return Results(exclusions(thesaurus(graph, graph.probe(), self.name)))
+        `output` saves all exclusions as a table, and `file` reads more from such a table.
+        """
+        from kosgraph.service.api.exclusions import change_exclusions, list_exclusions
+
+        if labels or file:
+            change_exclusions(self._graph, self.name, labels, lang, concept, file, encoding, undo)
+        return list_exclusions(self._graph, self.name, output)
 
     def drop(self, *, confirm: bool = False) -> VocabularyDropped:
         """Delete it. Documents' subjects wait for a vocabulary that has them again."""
-        from kosgraph.loaders.vocabulary_removal import drop_vocabulary
-        from kosgraph.service.api.indexing import forget_vocabulary
+        from kosgraph.service.api.indexing import drop_vocabulary
 
         with self._graph.lock("Vocabulary", self.name) as catalog:
             if ("Vocabulary", self.name) not in catalog.entries:
                 catalog.get("Vocabulary", self.name)
             count = self._graph.read(_SIZE, vocab=self.name)[0][0]
-            require_confirmation(confirm, self._loss(catalog, count))
-            forget_vocabulary(self._graph, self.name)
+            if not confirm:
+                require_confirmation(confirm, self._loss(catalog, count))
             drop_vocabulary(self._graph, self.name)
         return VocabularyDropped(self.name, count)
 
     def _loss(self, catalog: Catalog, count: int) -> str:
-        corpora = ", ".join(catalog.corpora_indexed_by("Vocabulary", self.name))
+        from kosgraph.service.api.space_index import loss_of_pins
+
+        graph, name = self._graph, self.name
+        corpora = ", ".join(catalog.corpora_indexed_by("Vocabulary", name))
         mentions = f", and their mentions in {corpora}" if corpora else ""
-        return f"This deletes the vocabulary {self.name} and its {count:,} concepts{mentions}."
+        loss = f"This deletes the vocabulary {name} and its {count:,} concepts{mentions}."
+        if self.exists() and (rules := thesaurus(graph, catalog, name).exclusion_rules):
+            loss += (
+                f" It deletes {counted(len(rules), 'exclusion')} "
+                f"({listed([text for text, _, _ in rules])}), which "
+                f"`kosgraph vocab exclude {quote(name)} -o FILE` saves."
+            )
+        return loss + "".join(loss_of_pins(graph, one.name, name) for one in catalog.all("Space"))
 
     def _browser(self) -> Browser:
         return browser(self._graph, thesaurus(self._graph, self._graph.probe(), self.name))

@@ -7,22 +7,20 @@ from dataclasses import dataclass, field, replace
 from kosgraph.errors import counted, listed
 from kosgraph.graph.catalog import Entry
 from kosgraph.graph.connection import Graph
-from kosgraph.loaders.vocabulary import (
-    Version,
-    create_vocabulary,
-    update_vocabulary,
-    with_retired,
-)
-from kosgraph.loaders.vocabulary_links import draw_matches, follow_replacements
-from kosgraph.loaders.vocabulary_removal import drop_vocabulary
+from kosgraph.loaders.exclusions import exclusions_are_written, write_exclusions
+from kosgraph.loaders.mappings import draw_matches
+from kosgraph.loaders.vocabulary import create_vocabulary, delete_spare_blocks, update_vocabulary
+from kosgraph.loaders.vocabulary_version import Version, with_retired
 from kosgraph.ontology import facts, rdf, table
+from kosgraph.ontology.exclusions import covered_labels
 from kosgraph.ontology.facts import Fact, Facts
-from kosgraph.ontology.stored import thesaurus
-from kosgraph.ontology.stored_facts import stored_facts, stored_source
+from kosgraph.ontology.stored import rules_of, thesaurus_of_facts, thesaurus_of_stored
+from kosgraph.ontology.stored_facts import stored_source, stored_vocabulary
+from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.records import Block, Record, Table
 from kosgraph.records import facts as shown
 from kosgraph.service.api.handle import require_confirmation
-from kosgraph.service.api.indexing import follow_vocabulary
+from kosgraph.service.api.indexing import drop_vocabulary, follow_vocabulary
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,8 @@ class VocabularyChange(Record):
     """`concepts` counts the live ones afterwards, and `added` and `retired` count live ones too.
 
     `overwritten` lists the edits made in Cypher that the load undoes, and `dropped` the properties
-    that it loses because a table has no column for them.
+    that it loses because a table has no column for them. `waiting_exclusions` are the excluded
+    texts that are not labels in this version.
     """
 
     vocabulary: str
@@ -48,6 +47,7 @@ class VocabularyChange(Record):
     dropped: tuple[str, ...] = ()
     repairs: dict[str, int] = field(default_factory=dict)
     imports: tuple[str, ...] = ()
+    waiting_exclusions: tuple[str, ...] = ()
 
     def blocks(self) -> Iterable[Block]:
         has = "would have" if self.dry_run else "has"
@@ -62,6 +62,7 @@ class VocabularyChange(Record):
             "triples": self.triples,
             "subjects moved": self.subjects_moved,
             "dropped, no column": listed(self.dropped, 10),
+            "exclusions kept, label absent": listed(self.waiting_exclusions, 10),
             **self.repairs,
         }
         yield shown({name: value for name, value in figures.items() if value})
@@ -74,34 +75,56 @@ def load_version(
     graph: Graph, name: str, version: Version, *, dry_run: bool, confirm: bool
 ) -> VocabularyChange:
     with graph.lock("Vocabulary", name) as catalog:
-        entry = catalog.find("Vocabulary", name)
-        old = stored_facts(graph, name) if entry else set()
-        new = with_retired(version.facts, old)
-        change = replace(_compare(name, version, old, new), dry_run=dry_run)
-        if entry and old == new:
-            same_source = entry.properties.get("digest") == version.properties["digest"]
-            change = replace(change, unchanged=same_source)
-        elif entry:
-            change = replace(change, overwritten=_overwritten(graph, entry, old, new))
-        if entry and not change.unchanged and version.only_tables:
-            change = replace(change, dropped=_beyond_a_table(graph, entry))
+        before = None
+        if entry := catalog.find("Vocabulary", name):
+            change, before = _update(graph, entry, version, dry_run=dry_run, confirm=confirm)
+        else:
+            change = _compare(name, version, set(), version.facts)
         if dry_run:
-            return change
-        in_use = entry and catalog.corpora_indexed_by("Vocabulary", name)
-        before = thesaurus(graph, catalog, name) if in_use else None
+            return replace(change, dry_run=True)
         if not entry:
             if ("Vocabulary", name) in catalog.entries:
                 drop_vocabulary(graph, name)  # what a load or a drop left when it was cut off
             create_vocabulary(graph, name, version)
-        elif not change.unchanged:
-            if loss := _loss(change):
-                require_confirmation(confirm, loss)
-            update_vocabulary(graph, name, version, old, new)
-        del old, new
         version.facts.clear()  # room for renewing the corpora
+        delete_spare_blocks(graph, name)
         draw_matches(graph, name)
-        follow_vocabulary(graph, name, before)
-        return replace(change, subjects_moved=follow_replacements(graph, name))
+        return replace(change, subjects_moved=follow_vocabulary(graph, name, before))
+
+
+def _update(
+    graph: Graph, entry: Entry, version: Version, *, dry_run: bool, confirm: bool
+) -> tuple[VocabularyChange, Thesaurus | None]:
+    """Also returns the former version, if corpora or exclusions depend on it."""
+    name, stored = entry.name, stored_vocabulary(graph, entry.name)
+    old, new = stored.facts, with_retired(version.facts, stored.facts)
+    change = _compare(name, version, old, new)
+    if old == new:
+        same_source = entry.properties.get("digest") == version.properties["digest"]
+        change = replace(change, unchanged=same_source)
+    else:
+        change = replace(change, overwritten=_overwritten(graph, entry, old, new))
+    if not change.unchanged and version.only_tables:
+        change = replace(change, dropped=_beyond_a_table(graph, entry))
+    in_use = stored.rules or stored.flagged or graph.probe().corpora_indexed_by("Vocabulary", name)
+    before = thesaurus_of_stored(name, stored) if in_use else None
+    rules = rules_of(before) if before else set()
+    after = thesaurus_of_facts(name, new) if rules else None
+    if after:
+        waiting = {rule.text for rule in rules if not covered_labels(after, [rule])}
+        change = replace(change, waiting_exclusions=tuple(sorted(waiting)))
+    if dry_run:
+        return change, before
+    if loss := _loss(change):
+        require_confirmation(confirm, loss)
+    # The update may delete labels whose flag was edited in Cypher, so those become rules first.
+    if before and not exclusions_are_written(stored, before):
+        write_exclusions(graph, before, rules)
+    if stored.unfinished or not change.unchanged:
+        update_vocabulary(graph, name, version, stored, new)
+        if after:
+            write_exclusions(graph, after, rules)
+    return change, before
 
 
 def _compare(name: str, version: Version, old: Facts, new: Facts) -> VocabularyChange:

@@ -182,6 +182,9 @@ def export(name: str, output: str) -> Record:
 @click.option("--lang", help="Only the labels in this language.")
 @click.option("--concept", help="Only the labels of this concept.")
 @click.option("--undo", is_flag=True, help="Let them match again.")
+@click.option("--file", metavar="FILE", help="Take them from a table such as -o writes.")
+@_output
+@encoding_option
 @prints_result
 def exclude(name: str, labels: tuple[str, ...], **options: Any) -> Record:
     """Keep labels from matching text, and list those that are excluded."""

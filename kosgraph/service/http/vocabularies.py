@@ -7,13 +7,13 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import Field
 
-from kosgraph.loaders.exclusions import Exclusion
 from kosgraph.ontology.checks import CheckReport
 from kosgraph.ontology.diff import VocabularyDiff
 from kosgraph.ontology.views import Branch, ConceptDetails, FoundConcepts, Similarity
 from kosgraph.queries.audit.links import Recovery
 from kosgraph.queries.audit.report import Audit
 from kosgraph.records import Results
+from kosgraph.service.api.exclusions import Exclusion
 from kosgraph.service.api.vocabulary import VocabularySummary
 from kosgraph.service.http.limits import MAX_K, Few, K, Language, Phrase, Question, Seed
 from kosgraph.service.http.routing import REPORT, Kg, Router

@@ -1,0 +1,79 @@
+"""A curator's exclusions: rules that keep labels from matching text.
+
+A rule names a text and not a label, so it holds in every version of the vocabulary that has this
+text, and waits while none has.
+"""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from kosgraph.ontology.thesaurus import Thesaurus, lookup_form
+from kosgraph.text.languages import primary
+
+
+class ExclusionRule(NamedTuple):
+    """`lang` is a primary subtag and `concept` a URI. If either is empty, it does not restrict."""
+
+    text: str
+    lang: str = ""
+    concept: str = ""
+
+    def includes(self, other: "ExclusionRule") -> bool:
+        return (
+            lookup_form(self.text) == lookup_form(other.text)
+            and self.lang in ("", other.lang)
+            and self.concept in ("", other.concept)
+        )
+
+
+def covered_labels(thesaurus: Thesaurus, rules: Iterable[ExclusionRule]) -> set[int]:
+    """The positions of the excluded labels. A rule about a concept holds for its successors too."""
+    labels, covered = thesaurus.labels, set()
+    for rule in rules:
+        concept = thesaurus.index(rule.concept)
+        owners = {concept, *thesaurus.successors.get(concept, ())} if concept is not None else ()
+        covered |= {
+            at
+            for at in thesaurus.labels_spelt(rule.text)
+            if (not rule.lang or primary(labels.lang[at]) in ("", rule.lang))
+            and (not rule.concept or labels.concept[at] in owners)
+        }
+    return covered
+
+
+def with_rules(rules: Iterable[ExclusionRule], more: Iterable[ExclusionRule]) -> set[ExclusionRule]:
+    """All of them, without those that a wider rule includes."""
+    kept = set(rules)
+    for new in more:
+        if not any(old.includes(new) for old in kept):
+            kept = {old for old in kept if not new.includes(old)} | {new}
+    return kept
+
+
+def with_labels(
+    thesaurus: Thesaurus, rules: Collection[ExclusionRule], labels: set[int]
+) -> set[ExclusionRule]:
+    """Add rules for these labels. A rule names a concept only if it would cover others too."""
+    covered = covered_labels(thesaurus, rules)
+    allowed = covered | labels
+
+    def rule_for(at: int) -> ExclusionRule:
+        rule = ExclusionRule(thesaurus.labels.text[at], primary(thesaurus.labels.lang[at]))
+        if covered_labels(thesaurus, [rule]) <= allowed:
+            return rule
+        return rule._replace(concept=thesaurus.uris[thesaurus.labels.concept[at]])
+
+    return with_rules(rules, map(rule_for, sorted(labels - covered)))
+
+
+def without_labels(
+    thesaurus: Thesaurus, rules: Collection[ExclusionRule], labels: set[int]
+) -> set[ExclusionRule]:
+    """Replace each rule that covers one of these labels with rules for its other labels."""
+    kept = {rule for rule in rules if not covered_labels(thesaurus, [rule]) & labels}
+    others = covered_labels(thesaurus, set(rules) - kept) - labels
+    # A rule for a replaced concept's label would cover its successor's again.
+    owners = thesaurus.labels.concept
+    return with_labels(
+        thesaurus, kept, {at for at in others if owners[at] not in thesaurus.successors}
+    )
