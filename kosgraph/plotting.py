@@ -68,7 +68,7 @@ def _add_fallback_fonts(drawing: Figure) -> None:
             families.append(font.name)
             missing -= drawn
     for text in texts:
-        text.set_fontfamily([_FONT, *families])
+        text.set_fontfamily(list(dict.fromkeys([_FONT, *families])))
 
 
 def grouped_bars(axes: Axes, names: Sequence[str], series: Sequence[tuple[str, ArrayLike]]) -> None:

@@ -235,8 +235,8 @@ def test_a_corpus_load_that_is_cut_off_leaves_whole_documents_and_converges(
     documents = [Document(f"gold tin word{n}", str(n)) for n in range(6)]
     write, calls = loading._write, itertools.count()
 
-    def fail_in_the_second_batch(tx, **arguments):
-        write(tx, **arguments)
+    def fail_in_the_second_batch(*arguments):
+        write(*arguments)
         if next(calls) == 1:
             raise KeyboardInterrupt
 
