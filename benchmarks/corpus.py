@@ -6,8 +6,8 @@ from typing import Any
 
 from benchmarks.harness import Bench, Row, seconds
 from kosgraph.arrays import batches
-from kosgraph.loaders.corpus_files import read_documents
-from kosgraph.loaders.fields import Fields
+from kosgraph.loaders.formats.documents import read_documents
+from kosgraph.loaders.formats.fields import Fields
 from kosgraph.text.stems import stems
 from kosgraph.text.words import words
 

@@ -24,7 +24,7 @@ import numpy as np
 from benchmarks import operation_list as listed
 from benchmarks.harness import Bench, Row, duration, seconds
 from benchmarks.serving import served
-from kosgraph.loaders.corpus_files import read_documents
+from kosgraph.loaders.formats.documents import read_documents
 from kosgraph.service.cli import kosgraph as command_line
 from kosgraph.text.words import words
 

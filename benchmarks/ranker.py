@@ -16,12 +16,12 @@ import numpy as np
 
 from benchmarks.__main__ import DATA
 from kosgraph.arrays import batches, sparse
-from kosgraph.loaders.files import lines
+from kosgraph.loaders.formats.files import lines
 from kosgraph.ontology.thesaurus import PREFERRED, Texts, Thesaurus
 from kosgraph.queries.subjects.index import Bags, build_index
 from kosgraph.queries.subjects.indexer import Indexer, better_language, label_bags
 from kosgraph.queries.subjects.network import WEIGHTS, untrained
-from kosgraph.queries.translation.bridge import Bridge
+from kosgraph.queries.translation.corpus_translator import CorpusTranslator
 from kosgraph.queries.translation.learning import learn
 from kosgraph.queries.translation.lexicon import Lexicon
 from kosgraph.text.stems import stems
@@ -188,7 +188,7 @@ def examples(exercise: Exercise) -> tuple[np.ndarray, np.ndarray]:
     other, native = better_language(Counter(one.lang for one in known), lang)
     labels = label_bags(thesaurus, [lang, other] if other else [lang])
     index = build_index(documents, matrix(list(map(mentioned, known))), labels, lang)
-    bridge = other and Bridge.of(
+    bridge = other and CorpusTranslator.of(
         learn([thesaurus], lang, other), Lexicon.of(documents.words, other)
     )
     indexer = Indexer(thesaurus, lang, index, bridge, native)

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from itertools import cycle
 
 from benchmarks.harness import Bench, Row, peer_environment, run, seconds
-from kosgraph.graph.documents import document_ids, full_texts
+from kosgraph.store.documents import document_ids, full_texts
 from kosgraph.text.words import words
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

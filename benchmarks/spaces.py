@@ -9,11 +9,11 @@ import numpy as np
 
 from benchmarks.harness import Bench, Row, peer_environment, run, seconds
 from kosgraph.arrays import batches
-from kosgraph.graph.snapshots import snapshot
-from kosgraph.loaders.corpus_files import read_documents
-from kosgraph.loaders.fields import Fields
+from kosgraph.loaders.formats.documents import read_documents
+from kosgraph.loaders.formats.fields import Fields
 from kosgraph.queries.angles.ranking import angle_rankers
 from kosgraph.queries.angles.spaces import word_vectors
+from kosgraph.store.snapshots import snapshot
 
 WORDS, DIMENSIONS = 200_000, 300
 DOCUMENTS, QUERIES, K = 100_000, 1000, 10

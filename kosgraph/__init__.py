@@ -16,12 +16,12 @@ from kosgraph.errors import (
 )
 
 if TYPE_CHECKING:
-    from kosgraph.graph.documents import Document
     from kosgraph.queries.sets.expressions import Concept, Term
     from kosgraph.service.api.cohesion import SimilarityMatrix
     from kosgraph.service.api.connection import Connection, connect
     from kosgraph.service.api.database import Database
     from kosgraph.service.api.vocabulary_files import check_vocabulary, diff_vocabularies
+    from kosgraph.store.documents import Document
 
 __all__ = [
     "Concept",
@@ -45,7 +45,7 @@ _MODULE_OF = {
     "Concept": "queries.sets.expressions",
     "Connection": "service.api.connection",
     "Database": "service.api.database",
-    "Document": "graph.documents",
+    "Document": "store.documents",
     "SimilarityMatrix": "service.api.cohesion",
     "Term": "queries.sets.expressions",
     "check_vocabulary": "service.api.vocabulary_files",

@@ -11,7 +11,7 @@ from rich import box, table
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from kosgraph.records import Bar, Block, Marked, Table
+from kosgraph.blocks import Bar, Block, Marked, Table
 
 _BAR_WIDTH = 20
 _EIGHTHS = " ▏▎▍▌▋▊▉"

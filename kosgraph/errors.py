@@ -46,3 +46,11 @@ def require_positive(**numbers: object) -> None:
     for name, number in numbers.items():
         if not isinstance(number, Integral) or number < 1:
             raise InputError(f"{name} must be 1 or more, not {number!r}.")
+
+
+def require_confirmation(confirmed: bool, loss: str) -> None:
+    """`loss` is a sentence that says what would be lost."""
+    if not confirmed:
+        error = ConfirmationError(loss)
+        error.add_note("Pass confirm=True to go ahead.")
+        raise error

@@ -24,14 +24,14 @@ def task(description: str, total: int | None = None) -> Iterator[Advance]:
     That function also stops the work if a request's deadline has passed.
     """
     on_terminal = sys.stderr is not None and sys.stderr.isatty()
-    display = (_Bar if on_terminal else _Lines)(description, total)
+    display = (_ProgressBar if on_terminal else _ProgressLines)(description, total)
     try:
         yield display.advance
     finally:
         display.close()
 
 
-class _Lines:
+class _ProgressLines:
     def __init__(self, description: str, total: int | None) -> None:
         self.description, self.total, self.done = description, total, 0
         self.started = self.shown = time.monotonic()
@@ -56,7 +56,7 @@ class _Lines:
         pass
 
 
-class _Bar(_Lines):
+class _ProgressBar(_ProgressLines):
     _update: Callable[[], None] | None = None
     _stop: Callable[[], None] | None = None
 

@@ -6,41 +6,11 @@ or a notebook, and is the one place where users' text is made safe for either.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeVar
+
+from kosgraph.blocks import Block, Table, facts
 
 R = TypeVar("R")
-
-
-@dataclass(frozen=True)
-class Bar:
-    """A share from 0 to 1, drawn as a bar."""
-
-    share: float
-
-
-@dataclass(frozen=True)
-class Marked:
-    """A text with some (start, end) spans highlighted."""
-
-    text: str
-    marks: Sequence[tuple[int, int]] = ()
-
-
-@dataclass(frozen=True)
-class Table:
-    """Cells are texts, numbers, lists of those, `Bar`s or `Marked`s. No columns, no header."""
-
-    columns: Sequence[str]
-    rows: Sequence[Sequence[Any]]
-
-
-Block: TypeAlias = str | Marked | Table
-
-
-def facts(pairs: Mapping[str, Any]) -> Table:
-    """Names beside values, leaving out those that are empty."""
-    rows = [(name, value) for name, value in pairs.items() if not _is_empty(value)]
-    return Table((), rows)
 
 
 def shortened(text: str, length: int) -> str:
@@ -116,10 +86,6 @@ def plain(value: Any) -> Any:
     if hasattr(value, "__dataclass_fields__"):
         return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     return str(value)
-
-
-def _is_empty(value: Any) -> bool:
-    return value is None or (isinstance(value, str | tuple | list | dict) and not value)
 
 
 def _is_list_of_records(value: Any) -> bool:

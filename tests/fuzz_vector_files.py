@@ -10,7 +10,7 @@ import numpy as np
 
 with atheris.instrument_imports(include=["kosgraph"]):
     from kosgraph.errors import InputError
-    from kosgraph.loaders.vector_files import Skipped, read_vectors
+    from kosgraph.loaders.formats.vectors import Skipped, read_vectors
 
 
 def check(content):

@@ -256,7 +256,7 @@ def test_the_fingerprint_follows_data_files_sources_and_libraries(tmp_path):
     found = [fingerprint()]
     (package / "arrays.py").touch()
     assert fingerprint() == found[0]
-    for file in ("text/function_words.txt", "arrays.py"):
+    for file in ("text/stop_words.txt", "arrays.py"):
         (package / file).write_bytes((package / file).read_bytes() + b"\n")
         found.append(fingerprint())
     (tmp_path / "pystemmer-99.0.dist-info").mkdir()

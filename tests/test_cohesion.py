@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kosgraph import InputError, SimilarityMatrix
-from kosgraph.loaders.numbers import read_rated_pairs, read_values
+from kosgraph.loaders.formats.number_tables import read_rated_pairs, read_values
 
 MATRIX = ",cat,dog,car\ncat,1,0.9,0.2\ndog,0.9,1,0.4\ncar,0.2,0.4,1\n"
 

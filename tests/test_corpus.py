@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kosgraph import ConfirmationError, Document, InputError, NotFoundError
-from kosgraph.loaders import pacing
+from kosgraph.loaders import batching
 
 GRAIN = "http://example.org/grain"
 CROPS = f"""
@@ -205,7 +205,7 @@ def test_batches_that_overlap_in_time_give_the_graph_of_one_batch(kg, name, monk
         return terms(kg, corpus), edges(kg, corpus, "OCCURS_IN")
 
     whole = loaded(kg.corpus(f"{name}-whole"))
-    monkeypatch.setattr(pacing, "_DOCUMENTS_A_TRANSACTION", 3)
+    monkeypatch.setattr(batching, "_DOCUMENTS_A_TRANSACTION", 3)
     assert loaded(kg.corpus(name)) == whole
 
 

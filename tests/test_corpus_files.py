@@ -9,9 +9,9 @@ import zipfile
 import pytest
 
 from kosgraph import Document, InputError
-from kosgraph.loaders.corpus_files import as_documents, read_documents
-from kosgraph.loaders.fields import Fields
-from kosgraph.loaders.query_files import read_queries
+from kosgraph.loaders.formats.documents import as_documents, read_documents
+from kosgraph.loaders.formats.fields import Fields
+from kosgraph.loaders.formats.queries import read_queries
 
 CLEAN = 'id,title,text,Source Name\n007,Café,"one, two\nthree",NA\n1e3,,"a ""b"" c",\n'
 TABS = 'id\ttitle\ttext\tSource Name\n007\tCafé\t"one, two\nthree"\tNA\n1e3\t\t"a ""b"" c"\t\n'

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import kosgraph
-from kosgraph.loaders import pacing
+from kosgraph.loaders import batching
 
 pytestmark = [pytest.mark.slow, pytest.mark.private]
 
@@ -34,7 +34,7 @@ def tasks_done(client):
 def test_a_worker_dies_half_way(cluster, second_home, plain_graph, tmp_path, monkeypatch):
     from kosgraph.service.demo import load_demo
 
-    monkeypatch.setattr(pacing, "_DOCUMENTS_A_TRANSACTION", 100)
+    monkeypatch.setattr(batching, "_DOCUMENTS_A_TRANSACTION", 100)
     draw = random.Random(0)
     topics = [draw.sample(TOPICS, 3) for _ in range(6000)]
     records = (

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import kosgraph
-from kosgraph.ontology.stored import thesaurus
+from kosgraph.store.thesauri import thesaurus
 from kosgraph.text.words import words
 
 pytestmark = [pytest.mark.slow, pytest.mark.private, pytest.mark.timeout(1800)]
@@ -23,7 +23,7 @@ MOMENTS = 20
 # Runs one command, in small transactions so that there are many moments to die between.
 LOADER = """
 import signal
-import kosgraph.service.api.corpus, kosgraph.service.api.vocabulary_loading
+import kosgraph.service.api.corpus, kosgraph.indexing.changes.vocabulary
 from kosgraph.loaders import corpus_removal, pacing
 from kosgraph.service.cli import main
 pacing._DOCUMENTS_A_TRANSACTION = 60

@@ -5,11 +5,11 @@ from fastapi.testclient import TestClient
 
 import kosgraph
 from kosgraph import ConfirmationError, InputError
-from kosgraph.loaders.corpus_files import read_documents
-from kosgraph.loaders.judgements import read_judgements
-from kosgraph.loaders.numbers import read_values
-from kosgraph.loaders.query_files import read_queries
-from kosgraph.loaders.vocabulary_files import read_vocabulary
+from kosgraph.loaders.formats.documents import read_documents
+from kosgraph.loaders.formats.judgements import read_judgements
+from kosgraph.loaders.formats.number_tables import read_values
+from kosgraph.loaders.formats.queries import read_queries
+from kosgraph.loaders.formats.vocabularies import read_vocabulary
 from kosgraph.service import demo as demo_module
 from kosgraph.service.http.access import Access
 from kosgraph.service.http.app import create_app

@@ -12,9 +12,9 @@ import pytest
 
 import kosgraph
 from kosgraph import Document
-from kosgraph.graph import snapshots
-from kosgraph.graph.neighbourhoods import read_documents
 from kosgraph.graph.probe import transaction_number
+from kosgraph.store import snapshots
+from kosgraph.store.neighbourhoods import read_documents
 
 DELETE_AN_EDGE = """
 MATCH (:Term {corpus: $corpus, text: 'gold'})-[e:OCCURS_IN]->(:Document {id: $id}) DELETE e

@@ -20,7 +20,7 @@ from rdflib import DCTERMS, OWL, RDF, SKOS, Literal, URIRef
 
 import kosgraph
 from kosgraph.graph.server import PrivateServer
-from kosgraph.loaders import vocabulary as writing
+from kosgraph.loaders.vocabulary import writing
 
 pytestmark = pytest.mark.private
 

@@ -13,7 +13,7 @@ import pytest
 
 import kosgraph
 from kosgraph.graph.connection import Graph
-from kosgraph.service.api import migration
+from kosgraph.indexing import migration
 from tests.fixtures.extend_format_1 import DOCUMENTS, FIRST, X, version
 
 ROOT = Path(__file__).parents[1]

@@ -65,7 +65,7 @@ def server(class_path, tmp_path):
     """A driver for it, and its port. It has the private server's settings, but those it lacks."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    settings = files("kosgraph.graph").joinpath("neo4j.conf").read_text()
+    settings = files("kosgraph.graph.server").joinpath("neo4j.conf").read_text()
     settings = re.sub(r".*(fleet|default_language).*", "", settings)
     (tmp_path / "conf").mkdir()
     (tmp_path / "conf/neo4j.conf").write_text(

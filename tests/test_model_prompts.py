@@ -6,12 +6,12 @@ import shutil
 import numpy as np
 import pytest
 
-from kosgraph.graph.encodings import encodings_of
-from kosgraph.graph.snapshots import snapshot
 from kosgraph.loaders.space import write_model
 from kosgraph.queries.angles import models
 from kosgraph.queries.angles.ranking import angle_rankers
 from kosgraph.queries.angles.spaces import open_space
+from kosgraph.store.encodings import encodings_of
+from kosgraph.store.snapshots import snapshot
 
 pytestmark = pytest.mark.slow
 

@@ -8,14 +8,15 @@ import rdflib
 from kosgraph import Document, InputError
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
-from kosgraph.loaders import corpus as loading
-from kosgraph.loaders import corpus_index, corpus_removal
-from kosgraph.loaders.corpus_files import read_documents
-from kosgraph.loaders.judgements import read_judgements
-from kosgraph.loaders.numbers import read_rated_pairs, read_similarities, read_values
-from kosgraph.loaders.query_files import read_queries
-from kosgraph.loaders.space_tables import read_pairs, read_pins
-from kosgraph.loaders.vocabulary_files import read_vocabulary
+from kosgraph.indexing import mentions
+from kosgraph.loaders.corpus import removal
+from kosgraph.loaders.corpus import writing as loading
+from kosgraph.loaders.formats.documents import read_documents
+from kosgraph.loaders.formats.judgements import read_judgements
+from kosgraph.loaders.formats.number_tables import read_rated_pairs, read_similarities, read_values
+from kosgraph.loaders.formats.queries import read_queries
+from kosgraph.loaders.formats.space_tables import read_pairs, read_pins
+from kosgraph.loaders.formats.vocabularies import read_vocabulary
 
 FOUND = {
     "économie": ("fr", "l'économie"),
@@ -207,7 +208,7 @@ def edges_lost_in_each_write(kg, monkeypatch, pattern, name, operation):
 
 
 def test_dropping_a_concept_deletes_its_edges_in_batches(kg, name, corpus, monkeypatch):
-    monkeypatch.setattr(corpus_index, "_DOCUMENTS_A_READ", 10)
+    monkeypatch.setattr(mentions, "_DOCUMENTS_A_READ", 10)
     kg.vocabulary(name).load(concepts(["gold"]))
     corpus.add([Document("gold", str(n)) for n in range(35)], lang="en", vocab=name)
     pattern = "(:Concept {vocab: $name})-[e:MENTIONED_IN]->()"
@@ -219,7 +220,7 @@ def test_dropping_a_concept_deletes_its_edges_in_batches(kg, name, corpus, monke
 
 
 def test_dropping_a_corpus_deletes_its_edges_in_batches(kg, name, corpus, monkeypatch):
-    monkeypatch.setattr(corpus_removal, "_EDGES_A_TRANSACTION", 10)
+    monkeypatch.setattr(removal, "_EDGES_A_TRANSACTION", 10)
     corpus.add([Document("gold tin rye oats", str(n)) for n in range(9)], lang="en")
     pattern = "(:Term {corpus: $name})-[e:OCCURS_IN]->()"
     lost = edges_lost_in_each_write(

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from kosgraph.loaders import corpus_index
+from kosgraph.indexing import mentions
 
 LABELS = [
     "gold",
@@ -52,14 +52,14 @@ def test_a_full_renewal_finds_nothing_left_to_do(kg, name, corpus, tmp_path):
 
 
 def test_an_exclusion_reads_only_the_documents_with_its_word(kg, name, corpus, monkeypatch):
-    read, analyse = [], corpus_index.analyse
+    read, analyse = [], mentions.analyse
 
     def spy(documents, thesauri):
         documents = list(documents)
         read.extend(text for _, text, _ in documents)
         return analyse(documents, thesauri)
 
-    monkeypatch.setattr(corpus_index, "analyse", spy)
+    monkeypatch.setattr(mentions, "analyse", spy)
     kg.vocabulary(name).exclude("bank of england")
     assert sorted(read) == [TEXTS[6]]
     assert kg.vocabulary(name).show("bank of england").mentioned_in == 0

@@ -12,7 +12,7 @@ from kosgraph.queries.search import bm25
 from kosgraph.queries.search.fusion import fused_parts
 from kosgraph.queries.translation.alignment import align
 from kosgraph.queries.translation.lexicon import Lexicon, renumbering
-from kosgraph.queries.translation.lookalikes import Lookalikes
+from kosgraph.queries.translation.ngram_index import NgramIndex
 from kosgraph.queries.translation.spelling import Spelling, romanised
 
 word_lists = st.sets(st.text("abs", min_size=1, max_size=5), max_size=30).map(sorted)
@@ -64,14 +64,14 @@ def test_catching_up_equals_building_anew(before, after):
     lexicon, fresh = Lexicon.of(after, "en", Lexicon.of(before, "en")), Lexicon.of(after, "en")
     assert (lexicon.stems, list(lexicon.stem_of)) == (fresh.stems, list(fresh.stem_of))
     moved, added = renumbering(before, after)
-    changed = Lookalikes.of(before, (2, 3)).changed(moved, added, [after[at] for at in added])
-    anew = Lookalikes.of(after, (2, 3))
+    changed = NgramIndex.of(before, (2, 3)).changed(moved, added, [after[at] for at in added])
+    anew = NgramIndex.of(after, (2, 3))
     for part in "indptr", "indices", "data":
         assert np.array_equal(getattr(changed.postings, part), getattr(anew.postings, part))
 
 
 def test_a_word_is_its_own_nearest_lookalike():
-    links = Lookalikes.of(["harvest", "harvester", "wheat"], (3, 4)).nearest(["harvest"], 5)
+    links = NgramIndex.of(["harvest", "harvester", "wheat"], (3, 4)).nearest(["harvest"], 5)
     cosines = dict(zip(links.end.tolist(), links.weight.tolist(), strict=True))
     assert cosines.keys() == {0, 1}
     assert cosines[1] < cosines[0] == pytest.approx(1)

@@ -18,8 +18,8 @@ from neo4j import GraphDatabase
 
 import kosgraph
 from kosgraph import DatabaseError
-from kosgraph.graph.jars import Jar, fetch
 from kosgraph.graph.server import PrivateServer
+from kosgraph.graph.server.jars import Jar, fetch
 
 
 def start(home, *arguments, **environment):

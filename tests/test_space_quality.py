@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import kosgraph
-from kosgraph.graph.snapshots import snapshot
 from kosgraph.queries.angles import models
 from kosgraph.queries.angles.ranking import angle_rankers
+from kosgraph.store.snapshots import snapshot
 
 pytestmark = pytest.mark.slow
 

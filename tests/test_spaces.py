@@ -13,12 +13,12 @@ import pytest
 
 import kosgraph
 from kosgraph import ConfirmationError, InputError, NotFoundError
-from kosgraph.graph import vectors
-from kosgraph.graph.snapshots import snapshot
-from kosgraph.loaders import space_edges
+from kosgraph.indexing import space_edges
 from kosgraph.queries.angles import word_ranker
 from kosgraph.queries.angles.ranking import angle_languages, angle_rankers
 from kosgraph.queries.angles.spaces import WordSpace, word_vectors
+from kosgraph.store import vectors
+from kosgraph.store.snapshots import snapshot
 
 GERMAN = {
     "gold": "Gold", "silver": "Silber", "wheat": "Weizen", "rice": "Reis", "water": "Wasser",

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kosgraph import InputError
-from kosgraph.loaders.vector_files import Skipped, given_vectors, read_vectors
+from kosgraph.loaders.formats.vectors import Skipped, given_vectors, read_vectors
 
 KEYS = ["gold", "ENTITY/Soviet Union", "nan", "null", '"', "#", "ENTITY/Apollo 11", "ذهب", "a\xa0b"]
 VECTORS = (np.arange(len(KEYS) * 3, dtype=np.float32).reshape(-1, 3) - 7) / 4

@@ -10,10 +10,9 @@ from rdflib.compare import isomorphic
 import kosgraph
 from kosgraph import ConfirmationError, InputError, NotFoundError
 from kosgraph.graph.connection import Graph
-from kosgraph.loaders import vocabulary as writing
-from kosgraph.loaders import vocabulary_removal
+from kosgraph.loaders.vocabulary import removal, writing
 from kosgraph.ontology import rdf
-from kosgraph.ontology.stored_facts import stored_facts, stored_vocabulary
+from kosgraph.store.vocabularies import stored_facts, stored_vocabulary
 
 X = "http://example.org/"
 PREFIXES = f"@prefix : <{X}> . " + "".join(
@@ -326,7 +325,7 @@ def test_every_walk_ends(kg, name, file):
 
 
 def test_a_drop_asks_and_takes_only_its_own(kg, cli, things, corpus, file, monkeypatch):
-    monkeypatch.setattr(vocabulary_removal, "_EDGES_A_TRANSACTION", 3)
+    monkeypatch.setattr(removal, "_EDGES_A_TRANSACTION", 3)
     kg.cypher(f"CREATE (:Concept {{uri: '{X}cat', theirs: true}})", write=True)
     assert "8 concepts, and their mentions" in cli.error("vocab", "drop", things.name)
     cli("vocab", "drop", things.name, "--yes")

@@ -10,8 +10,8 @@ import pytest
 import rdflib
 
 from kosgraph import InputError
-from kosgraph.loaders.vocabulary_files import read_vocabulary
-from kosgraph.loaders.vocabulary_version import version_of
+from kosgraph.loaders.formats.vocabularies import read_vocabulary
+from kosgraph.loaders.vocabulary.version import version_of
 from kosgraph.ontology import facts, rdf
 
 X = "http://example.org/"

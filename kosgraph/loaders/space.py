@@ -9,13 +9,13 @@ from contextlib import suppress
 from typing import Any
 
 from kosgraph.errors import DatabaseError
-from kosgraph.graph.axes import axes_in, remove_scores
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.locks import writer_threads
-from kosgraph.graph.patterns import SPACE
-from kosgraph.graph.vectors import add_block
-from kosgraph.loaders.vector_files import Block
+from kosgraph.loaders.formats.vectors import Block
+from kosgraph.store.axes import axes_in, remove_scores
+from kosgraph.store.patterns import SPACE
+from kosgraph.store.vectors import add_block
 
 _BLOCKS_A_TRANSACTION = 20
 _EDGES_A_TRANSACTION = 20_000

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from kosgraph.blocks import Block, Table
 from kosgraph.ontology import facts, rdf
 from kosgraph.ontology.facts import Fact, Facts
-from kosgraph.records import Block, Record, Table, table_of
+from kosgraph.records import Record, table_of
 
 KINDS = ("added", "removed", "deprecated", "relabelled", "moved", "edited")
 

@@ -77,3 +77,7 @@ def without_labels(
     return with_labels(
         thesaurus, kept, {at for at in others if owners[at] not in thesaurus.successors}
     )
+
+
+def rules_of(source: Thesaurus) -> set[ExclusionRule]:
+    return set(map(ExclusionRule._make, source.exclusion_rules))

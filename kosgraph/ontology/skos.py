@@ -55,7 +55,7 @@ _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     """The language of untagged texts; the types that are concepts; more naming properties."""
 
     lang: str = ""
@@ -66,7 +66,7 @@ class Reading:
 class Skos:
     """A view of triples that knows sub-properties, subclasses, SKOS-XL and OWL classes."""
 
-    def __init__(self, triples: Triples, reading: Reading) -> None:
+    def __init__(self, triples: Triples, reading: Interpretation) -> None:
         self.triples, self.reading = triples, reading
         self._kinds: dict[str, list[str]] = defaultdict(list)
         for general, special in _KNOWN_KINDS.items():
@@ -249,7 +249,7 @@ class Skos:
 
 def reading_of(
     triples: Triples, lang: str | None, types: Iterable[str], labels: Iterable[str]
-) -> Reading:
+) -> Interpretation:
     """Types and properties may be named by IRI, as `prefix:name`, or by the name alone."""
 
     def resolve(names: Iterable[str], known: set[str], what: str) -> Iterator[str]:
@@ -266,7 +266,7 @@ def reading_of(
             yield from found
 
     known_types = {kind for _, kind in triples.of([rdf.TYPE]) if rdf.is_iri(kind)}
-    return Reading(
+    return Interpretation(
         lang or "",
         tuple(resolve(types, known_types, "type of the file")),
         tuple(resolve(labels, set(triples.pairs), "property of the file")),

@@ -1,7 +1,7 @@
 """A loaded vocabulary as columns. A concept is its position in the sorted list of URIs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import numpy as np
 from kosgraph.arrays import Ints, Mask, Sparse, columns_of, position
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import Memo
+from kosgraph.ontology.facts import Fact
 from kosgraph.text.labels import LabelMatcher
 from kosgraph.text.languages import preference, primary
 from kosgraph.text.words import words
@@ -106,6 +107,10 @@ class Thesaurus:
     def label(self, concept: int, lang: str | None = None) -> str:
         return self.preferred(concept, lang).text
 
+    def label_fact(self, at: int) -> Fact:
+        labels = self.labels
+        return self.uris[labels.concept[at]], labels.kind[at], labels.text[at], labels.lang[at]
+
     def labels_in(self, language: str) -> list[tuple[int, str]]:
         """(concept, label) for the live concepts' usable labels in a language or in none."""
         tags = {tag for tag in set(self.labels.lang) if primary(tag) in (language, "")}
@@ -180,3 +185,24 @@ class Thesaurus:
 
 def lookup_form(label: str) -> str:
     return " ".join(words(label)) or label
+
+
+def resolve_concept(thesauri: Sequence[Thesaurus], reference: str) -> tuple[Thesaurus, int]:
+    """The concept that `vocabulary:label`, `<uri>`, or a bare URI or label names."""
+    prefix, _, rest = reference.partition(":")
+    for candidate in thesauri:
+        if candidate.name == prefix and rest:
+            return candidate, candidate.resolve(rest)
+    found, misses = [], []
+    for candidate in thesauri:
+        try:
+            found.append((candidate, candidate.resolve(reference)))
+        except NotFoundError as miss:
+            misses.append(str(miss))
+    if len({owner.uris[concept] for owner, concept in found}) > 1:
+        choices = [f"{owner.name}:{reference}" for owner, _ in found]
+        raise InputError(f"{reference!r} is in several vocabularies. Choose: {listed(choices)}.")
+    if not found:
+        nowhere = f"No vocabulary here could have {reference!r}. Run `kosgraph corpus index`."
+        raise NotFoundError(" ".join(misses) or nowhere)
+    return found[0]

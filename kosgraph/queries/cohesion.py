@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats
+from kosgraph.blocks import Bar, Block, Table, facts
 from kosgraph.errors import InputError, require_positive
 from kosgraph.exports import write_csv
 from kosgraph.queries.sets.measures import Matrix
-from kosgraph.records import Bar, Block, Record, Results, Table, facts
+from kosgraph.records import Record, Results
 
 
 @dataclass(frozen=True, eq=False)

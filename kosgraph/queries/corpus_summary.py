@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from kosgraph.blocks import Block
 from kosgraph.graph.catalog import Catalog, Entry
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.documents import document_count
-from kosgraph.graph.snapshots import snapshot
-from kosgraph.records import Block, Record
+from kosgraph.records import Record
+from kosgraph.store.documents import document_count
+from kosgraph.store.snapshots import snapshot
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ import regex
 from ahocorasick_rs import AhoCorasick
 from rapidfuzz.distance import Indel
 
-from kosgraph.text.function_words import function_words
 from kosgraph.text.stems import stems
+from kosgraph.text.stop_words import stop_words
 from kosgraph.text.words import UNSPACED, tokens, words
 
 _QUALIFIER = regex.compile(r"(?<=\S)\s+\([^()]*\)\s*$")
@@ -118,7 +118,7 @@ def _choose(
         for target in targets[pattern]
         if target.acronym in (None, acronym)
         and all(_root(word, language) in written for word in target.words)
-        and (target.words == [written] or written not in function_words(language))
+        and (target.words == [written] or written not in stop_words(language))
     ]
     closest = min((distance for distance, _ in fitting), default=0)
     return [target for distance, target in fitting if distance == closest]

@@ -33,7 +33,7 @@ _NO_SOURCE = "common"
 _DAMAGE = (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile)
 
 
-class _File(NamedTuple):
+class _CacheFile(NamedTuple):
     used: float
     size: int
     path: Path
@@ -103,24 +103,24 @@ class Disk:
         disk = shutil.disk_usage(self._root)
         return min(disk.total * _SHARE_OF_THE_DISK, (disk.free + size) / 2)
 
-    def _is_abandoned(self, file: _File) -> bool:
+    def _is_abandoned(self, file: _CacheFile) -> bool:
         age = time.time() - file.used
         if file.path.suffix != ".npz":
             return age > _SECONDS_A_DRAFT_IS_KEPT
         return age > _SECONDS_OTHER_DATABASES_ARE_KEPT and self._folder not in file.path.parents
 
-    def _remove(self, file: _File) -> None:
+    def _remove(self, file: _CacheFile) -> None:
         with suppress(OSError):
             file.path.unlink()
             for folder in file.path.relative_to(self._root).parents[:-1]:
                 (self._root / folder).rmdir()  # fails unless it is empty
 
-    def _files(self) -> Iterator[_File]:
+    def _files(self) -> Iterator[_CacheFile]:
         for folder, _, names in os.walk(self._root):
             for name in names:
                 with suppress(OSError):
                     status = (path := Path(folder, name)).stat()
-                    yield _File(status.st_mtime, status.st_size, path)
+                    yield _CacheFile(status.st_mtime, status.st_size, path)
 
     def _path(self, key: Key) -> Path:
         sources = "-".join(sorted(set(map(_tag, key.sources)))) or _NO_SOURCE

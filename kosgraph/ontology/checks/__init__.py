@@ -6,11 +6,12 @@ Each check is declared once, with its severity and its remedy, in `labels`, `lin
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from kosgraph.blocks import Block, Table
 from kosgraph.ontology.checks import labels, links, schemes
 from kosgraph.ontology.checks.inspection import SEVERITIES, Check, Inspection
 from kosgraph.ontology.skos import Skos
 from kosgraph.progress import task
-from kosgraph.records import Block, Record, Table
+from kosgraph.records import Record
 
 CHECKS: list[Check] = sorted(
     [*labels.checks, *links.checks, *schemes.checks],

@@ -7,12 +7,13 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats, top
+from kosgraph.blocks import Block, facts
 from kosgraph.errors import InputError, listed
 from kosgraph.exports import write_csv
 from kosgraph.queries.angles.coordinates import Frame
 from kosgraph.queries.angles.exemplars import shared
 from kosgraph.queries.angles.geometry import CELLS_A_PRODUCT, calibration, degrees, has_direction
-from kosgraph.records import Block, Record, facts, table_of
+from kosgraph.records import Record, table_of
 
 # Below this, in squared degrees, a variance is only rounding.
 _CONSTANT = 1e-9

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints
+from kosgraph.blocks import Bar, Block, Table
 from kosgraph.errors import NotFoundError, listed
-from kosgraph.ontology.stored import resolve_concept
-from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
 from kosgraph.queries.angles.documents import vectors_of_documents
 from kosgraph.queries.angles.exemplars import Exemplars
 from kosgraph.queries.angles.geometry import CELLS_A_PRODUCT, degrees, has_direction, nearest
 from kosgraph.queries.angles.spaces import VectorSpace
-from kosgraph.records import Bar, Block, Record, Results, Table
+from kosgraph.records import Record, Results
 
 NEAR_CONCEPTS = 5
 DECIMALS = 4

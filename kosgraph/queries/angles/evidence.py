@@ -16,7 +16,7 @@ _CANDIDATES = 100
 
 
 @dataclass(frozen=True)
-class SharedConcept(Record):
+class CloseConcept(Record):
     """A concept with its raw angle to the query and to the document."""
 
     vocab: str
@@ -31,7 +31,7 @@ class AngleEvidence(Record):
     """`passage` is a model's best (start, end) span of the document's `full_text`."""
 
     space: str
-    concepts: tuple[SharedConcept, ...]
+    concepts: tuple[CloseConcept, ...]
     passage: tuple[int, int] | None = None
 
 
@@ -42,21 +42,21 @@ class CommonGround:
         self.placed, self._lang = placed, lang
         self._last: tuple[bytes, list[tuple[Ints, Ints]]] = b"", []
 
-    def concepts(self, query: Floats, document: Floats) -> tuple[SharedConcept, ...]:
+    def concepts(self, query: Floats, document: Floats) -> tuple[CloseConcept, ...]:
         if not (query.any() and document.any()):
             return ()
-        by_label: dict[str, SharedConcept] = {}
+        by_label: dict[str, CloseConcept] = {}
         for _, concept in sorted(self._closest(query, document), key=lambda pair: -pair[0]):
             by_label.setdefault(concept.label.casefold(), concept)
         return tuple(by_label.values())[:_CONCEPTS]
 
-    def _closest(self, query: Floats, document: Floats) -> Iterator[tuple[float, SharedConcept]]:
+    def _closest(self, query: Floats, document: Floats) -> Iterator[tuple[float, CloseConcept]]:
         candidates = self._candidates(query)
         for (thesaurus, asked, own), (here, there) in zip(self.placed, candidates, strict=True):
             closeness = np.minimum(_contrast(asked, query, here), _contrast(own, document, there))
             for at in top(closeness, _CONCEPTS):
                 concept = int(asked.concepts[here[at]])
-                found = SharedConcept(
+                found = CloseConcept(
                     thesaurus.name,
                     thesaurus.uris[concept],
                     thesaurus.label(concept, self._lang),

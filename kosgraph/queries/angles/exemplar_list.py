@@ -4,13 +4,15 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from kosgraph.blocks import Block
 from kosgraph.exports import write_csv
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.angles.exemplars import Choice, choices, exemplars, stored_choices
+from kosgraph.queries.angles.exemplars import choices, exemplars
 from kosgraph.queries.angles.spaces import VectorSpace, WordSpace
-from kosgraph.records import Block, Record, Results, table_of
+from kosgraph.records import Record, Results, table_of
+from kosgraph.store.exemplars import Choice, stored_choices
 
 _SHOWN = 20
 

@@ -7,7 +7,6 @@ question has to wait for an indexing step.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,26 +15,11 @@ from kosgraph.errors import InputError
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.patterns import CONCEPTS
 from kosgraph.ontology.thesaurus import HIDDEN, PREFERRED, Thesaurus
 from kosgraph.queries.angles.geometry import has_direction, unit
 from kosgraph.queries.angles.spaces import VectorSpace
+from kosgraph.store.exemplars import Choice, stored_choices
 from kosgraph.text.languages import preference
-
-# An edge is pinned unless its key is the one that we found.
-_EDGES = f"""
-{CONCEPTS}
-CALL (n) {{
-    MATCH (n)-[e:EXEMPLAR]->(s) WHERE s.name = $space AND e.key >= ''
-    RETURN [n.uri, e.key, coalesce(e.found <> e.key, true)] AS edge
-}}
-RETURN collect(edge)
-"""
-
-
-class Choice(NamedTuple):
-    key: str
-    pinned: bool
 
 
 @dataclass(frozen=True)
@@ -96,13 +80,6 @@ def choices(
         edges = renewed_choices(edges, space, thesaurus)
     placed = ((thesaurus.index(uri), choice) for uri, choice in sorted(edges.items()))
     return {at: choice for at, choice in placed if at is not None and not thesaurus.deprecated[at]}
-
-
-def stored_choices(graph: Graph, space: str, vocabulary: str) -> dict[str, Choice]:
-    """The EXEMPLAR edges by URI. Of two, the pinned one counts."""
-    rows = graph.read(_EDGES, space=space, vocab=vocabulary)[0][0]
-    rows.sort(key=lambda row: (row[2], row[1]))
-    return {uri: Choice(key, pinned) for uri, key, pinned in rows}
 
 
 def renewed_choices(

@@ -75,7 +75,7 @@ def calibration(exemplars: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Bridge:
+class Calibration:
     """Takes centred queries and documents from their own spaces into a common one.
 
     Dot products there equal those of the calibrated coordinates, which have one number for each
@@ -86,7 +86,7 @@ class Bridge:
     documents: Floats
 
 
-def bridge(query_exemplars: Floats, document_exemplars: Floats) -> Bridge:
+def bridge(query_exemplars: Floats, document_exemplars: Floats) -> Calibration:
     """From the exemplars of the same classes in both spaces."""
     basis, within = np.linalg.qr(calibration(document_exemplars))
-    return Bridge(calibration(query_exemplars).T @ basis, within.T)
+    return Calibration(calibration(query_exemplars).T @ basis, within.T)

@@ -4,10 +4,10 @@ import numpy as np
 
 from kosgraph.arrays import Floats, Ints
 from kosgraph.graph.cache import Key
-from kosgraph.graph.document_rows import DocumentRows, document_rows
-from kosgraph.graph.encodings import Encoding, encodings_of
 from kosgraph.queries.angles.geometry import unit
 from kosgraph.queries.angles.ranker import AngleRanker
+from kosgraph.store.document_rows import DocumentRows, document_rows
+from kosgraph.store.encodings import Encoding, encodings_of
 
 
 class ModelRanker(AngleRanker):

@@ -13,10 +13,10 @@ import numpy as np
 from kosgraph.arrays import Floats
 from kosgraph.errors import InputError
 from kosgraph.graph.cache import digest
-from kosgraph.graph.encodings import Encoding
 from kosgraph.progress import log
 from kosgraph.queries.angles.geometry import unit
 from kosgraph.queries.angles.passages import Span, sentences, windows
+from kosgraph.store.encodings import Encoding
 
 # What a text is to a model that encodes the two sides of a search differently. None is neither.
 Role: TypeAlias = Literal["query", "document"] | None

@@ -8,14 +8,14 @@ from typing import ClassVar
 from kosgraph.arrays import Floats
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.document_rows import DocumentRows
-from kosgraph.graph.snapshot import Snapshot
-from kosgraph.ontology.stored import thesauri_of
 from kosgraph.queries.angles.evidence import AngleEvidence, CommonGround
 from kosgraph.queries.angles.exemplars import exemplars
 from kosgraph.queries.angles.geometry import has_direction
-from kosgraph.queries.angles.scorer import Scorer
+from kosgraph.queries.angles.scorer import VectorScorer
 from kosgraph.queries.angles.spaces import VectorSpace
+from kosgraph.store.document_rows import DocumentRows
+from kosgraph.store.snapshot import Snapshot
+from kosgraph.store.thesauri import thesauri_of
 
 
 class AngleRanker(ABC):
@@ -61,8 +61,8 @@ class AngleRanker(ABC):
         return AngleEvidence(self.space, self._ground.concepts(query, vector), passage)
 
     @cached_property
-    def scorer(self) -> Scorer:
-        return Scorer(self._place_documents(), self.is_model)
+    def scorer(self) -> VectorScorer:
+        return VectorScorer(self._place_documents(), self.is_model)
 
     @abstractmethod
     def _place_documents(self) -> DocumentRows: ...

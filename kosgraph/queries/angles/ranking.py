@@ -2,7 +2,6 @@
 
 from kosgraph.graph.catalog import Catalog, Entry
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.snapshot import Snapshot
 from kosgraph.queries.angles.evidence import AngleEvidence
 from kosgraph.queries.angles.model_ranker import ModelRanker
 from kosgraph.queries.angles.ranker import AngleRanker
@@ -12,6 +11,7 @@ from kosgraph.queries.angles.spaces import (
     open_space,
 )
 from kosgraph.queries.angles.word_ranker import WordSpaceRanker
+from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.languages import primary
 
 __all__ = ["AngleEvidence", "AngleRanker", "angle_languages", "angle_rankers"]

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats
-from kosgraph.graph.document_rows import DocumentRows
 from kosgraph.queries.angles.geometry import CELLS_A_PRODUCT, has_direction
+from kosgraph.store.document_rows import DocumentRows
 
 WHOLE_TEXT_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
-class Scorer:
+class VectorScorer:
     """It holds only data, so it can travel to a cluster's workers."""
 
     documents: DocumentRows

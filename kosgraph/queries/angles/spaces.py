@@ -12,11 +12,17 @@ from kosgraph.errors import DatabaseError, InputError, KosgraphError, NotFoundEr
 from kosgraph.graph.cache import Key
 from kosgraph.graph.catalog import Catalog, Entry
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.vectors import add_block, stored_blocks, stored_keys
 from kosgraph.progress import task
 from kosgraph.queries.angles import models
 from kosgraph.queries.angles.geometry import unit
-from kosgraph.queries.angles.lexicon import ENTITY, Lexicon, form_of, lexicon_of, stop_words
+from kosgraph.queries.angles.key_index import (
+    ENTITY,
+    KeyIndex,
+    form_of,
+    key_index_of,
+    stop_words_of_space,
+)
+from kosgraph.store.vectors import add_block, stored_blocks, stored_keys
 from kosgraph.text.languages import UNDETERMINED, primary
 from kosgraph.text.words import words
 
@@ -78,7 +84,7 @@ class VectorSpace(ABC):
 
 
 @dataclass(frozen=True)
-class _Table:
+class _VectorTable:
     vectors: Floats
     centre: Floats
 
@@ -89,17 +95,17 @@ class WordSpace(VectorSpace):
         self._size: int = entry.properties["size"]
 
     @cached_property
-    def lexicon(self) -> Lexicon:
-        def read() -> Lexicon:
+    def lexicon(self) -> KeyIndex:
+        def read() -> KeyIndex:
             keys = stored_keys(self.graph, self.name, self.version)
             self._require_whole(len(keys))
-            return lexicon_of(keys)
+            return key_index_of(keys)
 
-        return self.graph.cache.get(Key("Space", self.name, "keys"), self.version, Lexicon, read)
+        return self.graph.cache.get(Key("Space", self.name, "keys"), self.version, KeyIndex, read)
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        return stop_words(self.language, self.lexicon)
+        return stop_words_of_space(self.language, self.lexicon)
 
     @property
     def vectors(self) -> Floats:
@@ -188,11 +194,11 @@ class WordSpace(VectorSpace):
         return key
 
     @cached_property
-    def _table(self) -> _Table:
+    def _table(self) -> _VectorTable:
         key = Key("Space", self.name, "vectors")
-        return self.graph.cache.get(key, self.version, _Table, self._read_table)
+        return self.graph.cache.get(key, self.version, _VectorTable, self._read_table)
 
-    def _read_table(self) -> _Table:
+    def _read_table(self) -> _VectorTable:
         vectors = np.empty((self._size, self.dimensions), np.float32)
         total, done = np.zeros(self.dimensions), 0
         with task(f"Reading the space {self.name}", self._size) as advance:
@@ -202,7 +208,7 @@ class WordSpace(VectorSpace):
                 done += len(block)
                 advance(len(block))
         self._require_whole(done)
-        return _Table(vectors, total / done)
+        return _VectorTable(vectors, total / done)
 
     def _require_whole(self, rows: int) -> None:
         if rows != self._size:

@@ -7,16 +7,16 @@ import numpy as np
 
 from kosgraph.arrays import Floats, Ints, Mask, top
 from kosgraph.graph.cache import Key, digest
-from kosgraph.graph.document_rows import DocumentRows, document_rows
 from kosgraph.queries.angles.exemplars import shared
 from kosgraph.queries.angles.geometry import (
-    Bridge,
+    Calibration,
     bridge,
     has_direction,
     on_grid,
 )
 from kosgraph.queries.angles.ranker import AngleRanker
 from kosgraph.queries.angles.spaces import WordSpace
+from kosgraph.store.document_rows import DocumentRows, document_rows
 
 _FEWEST_SHARED_CONCEPTS = 2
 # The documents' centre is the mean of a sample that one more document seldom changes.
@@ -69,14 +69,14 @@ class WordSpaceRanker(AngleRanker):
         return digest([(a.fingerprint, b.fingerprint) for _, a, b in self._ground.placed])
 
     @cached_property
-    def _bridge(self) -> Bridge:
-        def build() -> Bridge:
+    def _bridge(self) -> Calibration:
+        def build() -> Calibration:
             if self.shared_concepts() < _FEWEST_SHARED_CONCEPTS:
-                return Bridge(np.empty((0, 0)), np.empty((0, 0)))
+                return Calibration(np.empty((0, 0)), np.empty((0, 0)))
             pairs = [shared(asked, own)[1:] for _, asked, own in self._ground.placed]
             return bridge(*map(np.concatenate, zip(*pairs, strict=True)))
 
-        return self._graph.cache.get(self._key("bridge"), self._bridge_version, Bridge, build)
+        return self._graph.cache.get(self._key("bridge"), self._bridge_version, Calibration, build)
 
     @cached_property
     def _centre(self) -> Floats:

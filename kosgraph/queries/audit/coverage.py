@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import columns_of, top
-from kosgraph.queries.audit.usage import Named, Usage
+from kosgraph.queries.audit.usage import AuditedConcept, Usage
 from kosgraph.records import Record
 
 
@@ -23,7 +23,7 @@ class LanguageCoverage(Record):
 
 @dataclass(frozen=True)
 class BranchCoverage(Record):
-    top: Named
+    top: AuditedConcept
     concepts: int
     concepts_used: int
     documents: int
@@ -68,5 +68,5 @@ def by_branch(usage: Usage, k: int) -> tuple[BranchCoverage, ...]:
     return tuple(map(coverage, top(sizes, k).tolist()))
 
 
-def unused(usage: Usage) -> tuple[Named, ...]:
+def unused(usage: Usage) -> tuple[AuditedConcept, ...]:
     return tuple(map(usage.named, np.flatnonzero(usage.live & (usage.sizes == 0)).tolist()))

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints, Sparse, top
-from kosgraph.graph.documents import full_texts
 from kosgraph.progress import task
-from kosgraph.queries.audit.usage import Named, Usage
+from kosgraph.queries.audit.usage import AuditedConcept, Usage
 from kosgraph.queries.sets.formulas import jaccard
 from kosgraph.queries.sets.profiles import row_blocks, stemmed
 from kosgraph.records import Record
-from kosgraph.text.function_words import function_words
+from kosgraph.store.documents import full_texts
 from kosgraph.text.labels import unqualified
 from kosgraph.text.stems import stems
+from kosgraph.text.stop_words import stop_words
 from kosgraph.text.words import UNSPACED, Token, tokens, words
 
 _CANDIDATES = 3000
@@ -40,7 +40,7 @@ class Gap(Record):
     text: str
     lang: str
     documents: int
-    closest: Named | None
+    closest: AuditedConcept | None
     examples: tuple[str, ...]
 
 
@@ -80,7 +80,7 @@ def _frequencies(usage: Usage, lang: str) -> Floats:
     for row in np.flatnonzero(counts).tolist():
         word = terms.names[row]
         short = len(word) < (2 if UNSPACED.match(word) else 3)
-        if short or not word[0].isalpha() or word in function_words(lang):
+        if short or not word[0].isalpha() or word in stop_words(lang):
             counts[row] = 0
     return counts
 

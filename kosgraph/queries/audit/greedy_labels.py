@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Ints, columns_of
-from kosgraph.queries.audit.usage import Named, Usage
-from kosgraph.queries.narrowing import concept_matrix
+from kosgraph.queries.audit.usage import AuditedConcept, Usage
+from kosgraph.queries.selection import concept_matrix
 from kosgraph.records import Record
 from kosgraph.text.labels import unqualified
 from kosgraph.text.stems import stems
@@ -28,7 +28,7 @@ class GreedyLabel(Record):
     `lift` is how much likelier those neighbours are beside the label. `forms` are what it matched.
     """
 
-    concept: Named
+    concept: AuditedConcept
     label: str
     lang: str
     documents: int

@@ -11,7 +11,7 @@ from scipy.sparse import triu
 from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, sparse, top, values_of
 from kosgraph.errors import InputError
 from kosgraph.ontology.ancestry import Ancestry
-from kosgraph.queries.audit.usage import Named, Usage
+from kosgraph.queries.audit.usage import AuditedConcept, Usage
 from kosgraph.queries.sets.profiles import row_blocks
 from kosgraph.records import Record
 
@@ -28,8 +28,8 @@ _HIDDEN_SHARE = 0.1
 class Proposal(Record):
     """`index` is the share of the concept's documents in the other, and `reverse` the converse."""
 
-    concept: Named
-    other: Named
+    concept: AuditedConcept
+    other: AuditedConcept
     score: float
     documents: int
     shared: int
@@ -53,7 +53,7 @@ class Recovery(Record):
     recovered_by_baseline: int
 
 
-class Links(NamedTuple):
+class KnownLinks(NamedTuple):
     ancestry: Ancestry
     related: Sparse
 
@@ -80,7 +80,7 @@ SCORES: dict[str, Score] = {"broader": broader_score, "related": related_score}
 
 def propose(usage: Usage, kind: str, k: int) -> tuple[Proposal, ...]:
     """The k strongest proposals, of which each concept contributes its best."""
-    links = Links(usage.ancestry, usage.thesaurus.related)
+    links = KnownLinks(usage.ancestry, usage.thesaurus.related)
     best: dict[tuple[int, int], float] = {}
     for concept, others, scores in _ranked(usage, links, np.flatnonzero(usage.sizes), kind, 1):
         for other, score in zip(others.tolist(), scores.tolist(), strict=True):
@@ -103,9 +103,9 @@ def recover_hidden(usage: Usage, seed: int) -> Iterator[Recovery]:
         a, b = cells.row[drawn], cells.col[drawn]
         gone = sparse(a, b, links.shape)
         if kind == "broader":
-            left = Links(Ancestry(broader - gone), related)
+            left = KnownLinks(Ancestry(broader - gone), related)
         else:
-            left = Links(usage.ancestry, related - (gone + gone.T))
+            left = KnownLinks(usage.ancestry, related - (gone + gone.T))
         findable = (usage.sizes[a] > 0) & (usage.sizes[b] > 0)
         a, b = a[findable], b[findable]
         ours = (others for _, others, _ in _ranked(usage, left, a, kind, _PROPOSALS_JUDGED))
@@ -117,7 +117,7 @@ def _surprise(share: Floats, chance: Floats | float) -> Floats:
     return np.asarray(share * np.maximum(np.log(share / chance), 0))
 
 
-def _first_unknown(links: Links, concept: int, candidates: Ints) -> Ints:
+def _first_unknown(links: KnownLinks, concept: int, candidates: Ints) -> Ints:
     """Tries ever more of the candidates, since the first few are nearly always enough."""
     tried = _PROPOSALS_JUDGED
     while True:
@@ -128,7 +128,7 @@ def _first_unknown(links: Links, concept: int, candidates: Ints) -> Ints:
 
 
 def _ranked(
-    usage: Usage, links: Links, concepts: Ints, kind: str, k: int
+    usage: Usage, links: KnownLinks, concepts: Ints, kind: str, k: int
 ) -> Iterator[tuple[int, Ints, Floats]]:
     whole = len(usage.snapshot.ids)
     for start, block in row_blocks(usage.sets[concepts], f"Looking for {kind} links"):

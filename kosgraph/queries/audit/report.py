@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from kosgraph.blocks import Block, facts
 from kosgraph.errors import InputError, listed, require_positive
 from kosgraph.exports import replacing
 from kosgraph.queries.audit import coverage
@@ -11,8 +12,8 @@ from kosgraph.queries.audit.gaps import Gap, gaps
 from kosgraph.queries.audit.greedy_labels import GreedyLabel, greedy_labels
 from kosgraph.queries.audit.links import Proposal, propose
 from kosgraph.queries.audit.siblings import LooseGroup, loose_groups
-from kosgraph.queries.audit.usage import Named, Usage
-from kosgraph.records import Block, Record, facts, table_of
+from kosgraph.queries.audit.usage import AuditedConcept, Usage
+from kosgraph.records import Record, table_of
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Audit(Record):
     concepts: int
     languages: tuple[coverage.LanguageCoverage, ...]
     branches: tuple[coverage.BranchCoverage, ...]
-    unused: tuple[Named, ...]
+    unused: tuple[AuditedConcept, ...]
     unnamed_terms: tuple[Gap, ...]
     unnamed_phrases: tuple[Gap, ...]
     broader: tuple[Proposal, ...]

@@ -6,7 +6,7 @@ import numpy as np
 
 from kosgraph.arrays import columns_of, top
 from kosgraph.progress import task
-from kosgraph.queries.audit.usage import Named, Usage
+from kosgraph.queries.audit.usage import AuditedConcept, Usage
 from kosgraph.queries.cohesion import cohesion
 from kosgraph.queries.sets.profiles import profiles
 from kosgraph.records import Record
@@ -22,11 +22,11 @@ _DOCUMENTS_FOR_EACH = 200
 class LooseGroup(Record):
     """`documents` and `examples` are those of the sibling that fits least."""
 
-    parent: Named
-    siblings: tuple[Named, ...]
+    parent: AuditedConcept
+    siblings: tuple[AuditedConcept, ...]
     ssa: float
     ssv: float
-    least_fitting: Named
+    least_fitting: AuditedConcept
     documents: int
     examples: tuple[str, ...]
 

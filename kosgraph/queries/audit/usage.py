@@ -7,18 +7,18 @@ import numpy as np
 from scipy.sparse import diags_array
 
 from kosgraph.arrays import Floats, Ints, Sparse, columns_of
-from kosgraph.graph.snapshot import Snapshot
 from kosgraph.ontology.ancestry import Ancestry
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.narrowing import concept_matrix
+from kosgraph.queries.selection import concept_matrix
 from kosgraph.queries.sets.scope import Scope
 from kosgraph.records import Record
+from kosgraph.store.snapshot import Snapshot
 
 _EXAMPLES = 3
 
 
 @dataclass(frozen=True)
-class Named(Record):
+class AuditedConcept(Record):
     uri: str
     label: str
 
@@ -55,8 +55,10 @@ class Usage:
     def documents(self, concept: int) -> Ints:
         return np.sort(columns_of(self.sets, concept))
 
-    def named(self, concept: int) -> Named:
-        return Named(self.thesaurus.uris[concept], self.thesaurus.label(concept, self.lang))
+    def named(self, concept: int) -> AuditedConcept:
+        return AuditedConcept(
+            self.thesaurus.uris[concept], self.thesaurus.label(concept, self.lang)
+        )
 
     def examples(self, documents: Ints) -> tuple[str, ...]:
         """The ids of a few documents, spread over all of them."""

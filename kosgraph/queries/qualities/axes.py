@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from kosgraph.arrays import Floats
+from kosgraph.blocks import Block, Table, facts
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.catalog import Catalog
@@ -14,7 +15,7 @@ from kosgraph.graph.connection import Graph
 from kosgraph.queries.angles.geometry import unit
 from kosgraph.queries.angles.spaces import ModelSpace, VectorSpace, language_of_space, open_space
 from kosgraph.queries.qualities.subspace import Direction, direction
-from kosgraph.records import Block, Record, Table, facts
+from kosgraph.records import Record
 
 # The five qualities of the paper.
 BUILT_IN = {

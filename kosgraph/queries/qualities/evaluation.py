@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kosgraph.records import Block, Record, Table, facts
+from kosgraph.blocks import Block, Table, facts
+from kosgraph.records import Record
 
 
 @dataclass(frozen=True)

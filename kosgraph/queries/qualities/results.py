@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from kosgraph.blocks import Block, Table
 from kosgraph.errors import listed
 from kosgraph.exports import write_csv
 from kosgraph.queries.qualities.axes import AxisDetails
-from kosgraph.records import Block, Record, Results, Table
+from kosgraph.records import Record, Results
 
 _ROWS_SHOWN = 30
 _WORDS_SHOWN = 15

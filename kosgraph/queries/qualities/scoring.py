@@ -12,7 +12,7 @@ from kosgraph.arrays import Floats, top
 from kosgraph.progress import task
 from kosgraph.queries.angles.documents import remembered_vectors
 from kosgraph.queries.angles.geometry import has_direction, unit
-from kosgraph.queries.angles.lexicon import ENTITY, form_of
+from kosgraph.queries.angles.key_index import ENTITY, form_of
 from kosgraph.queries.angles.spaces import VectorSpace, WordSpace, count_words
 from kosgraph.queries.qualities.axes import Axis
 from kosgraph.queries.qualities.results import Scores, TextScore, WordScore
@@ -22,7 +22,7 @@ from kosgraph.text.words import tokens
 _LONGEST_EXPLAINED = 1000
 
 
-class Scorer:
+class AxisScorer:
     def __init__(self, axes: Sequence[Axis]) -> None:
         self._axes = tuple(axis.details for axis in axes)
         self.space: VectorSpace = axes[0].space

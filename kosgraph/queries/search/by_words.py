@@ -10,14 +10,14 @@ from scipy.sparse import csr_array, vstack
 
 from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, only_columns, sparse
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.snapshot import Snapshot
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.narrowing import concept_documents
 from kosgraph.queries.search import bm25
-from kosgraph.queries.search.concepts import LabelIndex, Named, label_index
-from kosgraph.queries.search.sections import Section, bridge, length_norms, section
-from kosgraph.queries.translation.bridge import Bridge, Translation
-from kosgraph.queries.translation.paths import cells_of
+from kosgraph.queries.search.concepts import LabelIndex, QueryConcept, label_index
+from kosgraph.queries.search.partitions import LanguagePartition, bridge, length_norms, section
+from kosgraph.queries.selection import concept_documents
+from kosgraph.queries.translation.corpus_translator import CorpusTranslator, Translation
+from kosgraph.queries.translation.links import cells_of
+from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.words import words
 
 # A concept's label is made of words that have been counted already.
@@ -28,7 +28,7 @@ _CONCEPT_WEIGHT = 0.125
 class Query:
     text: str
     words: list[str]
-    concepts: list[Named]
+    concepts: list[QueryConcept]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Matches:
     """The scores of some queries are `asked @ impacts`, whose rows are words and then concepts."""
 
     words: list[str]
-    concepts: list[Named]
+    concepts: list[QueryConcept]
     asked: Sparse
     impacts: Sparse
     translations: dict[str, Translation]  # by the documents' language
@@ -55,8 +55,8 @@ class WordRanker:
     snapshot: Snapshot
     thesauri: Sequence[Thesaurus]
     labels: LabelIndex
-    sections: dict[str, Section]
-    bridges: dict[str, Bridge]  # to the sections in other languages
+    sections: dict[str, LanguagePartition]
+    bridges: dict[str, CorpusTranslator]  # to the sections in other languages
     norms: Floats
 
     @classmethod
@@ -111,7 +111,9 @@ class WordRanker:
             impacts = vstack([impacts, self._concept_impacts(named)], format="csr")
         return Matches(distinct, named, asked, impacts, translations)
 
-    def _impacts(self, documents: Section, translation: Translation, count: int) -> Sparse:
+    def _impacts(
+        self, documents: LanguagePartition, translation: Translation, count: int
+    ) -> Sparse:
         word, stem, weight = translation.links
         total = len(self.norms)
         confidence = translation.links.peaks(count)
@@ -132,7 +134,7 @@ class WordRanker:
             frequencies = np.maximum(frequencies, within)
         return bm25.impacts(pooled, np.sqrt(confidence) * bm25.idf(frequencies, total), self.norms)
 
-    def _concept_impacts(self, named: list[Named]) -> Sparse:
+    def _concept_impacts(self, named: list[QueryConcept]) -> Sparse:
         held: list[Ints] = [
             concept_documents(self.snapshot, self.thesauri[one.thesaurus], [one.concept])
             for one in named

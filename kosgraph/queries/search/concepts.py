@@ -8,14 +8,14 @@ from typing import NamedTuple
 from kosgraph.arrays import positions
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.search.results import Concept
+from kosgraph.queries.search.results import LabelledConcept
 from kosgraph.queries.translation.learning import cache_key, version_of
 from kosgraph.text.labels import LabelMatcher, unqualified
 from kosgraph.text.stems import stems
 from kosgraph.text.words import UNSPACED, words
 
 
-class Named(NamedTuple):
+class QueryConcept(NamedTuple):
     """A concept in a query. Concepts that the same words name share a weight of 1."""
 
     thesaurus: int
@@ -35,9 +35,9 @@ class LabelIndex:
     keys: list[str]  # sorted; a label is filed under its rarest unit
     entries: list[str]  # for each key, lines of: units, thesaurus, concept, label
     # Finding a concept's preferred label is slow enough to be worth remembering.
-    records: dict[tuple[int, int, str], Concept] = field(default_factory=dict, init=False)
+    records: dict[tuple[int, int, str], LabelledConcept] = field(default_factory=dict, init=False)
 
-    def find(self, text: str) -> list[Named]:
+    def find(self, text: str) -> list[QueryConcept]:
         units = _units(text, self.language)
         labels = []
         concepts: dict[tuple[int, int], int] = {}
@@ -55,7 +55,7 @@ class LabelIndex:
         rivals = Counter((found.start, found.end) for found in mentions.values())
         owners = list(concepts)
         return [
-            Named(*owners[number], text[start:end], 1 / rivals[start, end])
+            QueryConcept(*owners[number], text[start:end], 1 / rivals[start, end])
             for number, _, start, end in mentions.values()
         ]
 

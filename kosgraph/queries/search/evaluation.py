@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from kosgraph.blocks import Bar, Block, Table
 from kosgraph.queries.search.measure_formulas import Judged
-from kosgraph.queries.search.measures import Measure
+from kosgraph.queries.search.measures import EffectivenessMeasure
 from kosgraph.queries.search.results import Run
-from kosgraph.records import Bar, Block, Record, Results, Table
+from kosgraph.records import Record, Results
 
 Judgements: TypeAlias = Mapping[str, Mapping[str, int]]  # query, document, relevance
 
@@ -38,7 +39,7 @@ class SearchEvaluation(Results[Figure]):
 
 
 def figures(
-    measures: Sequence[Measure], judgements: Judgements, ours: Run, plain: Run
+    measures: Sequence[EffectivenessMeasure], judgements: Judgements, ours: Run, plain: Run
 ) -> tuple[Figure, ...]:
     found, baseline = _judged(ours, judgements), _judged(plain, judgements)
     return tuple(Figure(str(one), one.over(found), one.over(baseline)) for one in measures)

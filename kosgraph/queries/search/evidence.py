@@ -7,9 +7,9 @@ from kosgraph.arrays import Floats, columns_of
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.search import snippets
 from kosgraph.queries.search.by_words import Matches, WordRanker
-from kosgraph.queries.search.concepts import Named
-from kosgraph.queries.search.results import Concept, Mark, SharedConcept, Snippet, WordMatch
-from kosgraph.queries.translation.bridge import Reason
+from kosgraph.queries.search.concepts import QueryConcept
+from kosgraph.queries.search.results import LabelledConcept, Mark, SharedConcept, Snippet, WordMatch
+from kosgraph.queries.translation.corpus_translator import Reason
 from kosgraph.text.labels import LabelMatcher
 from kosgraph.text.languages import primary
 from kosgraph.text.words import spellings, words
@@ -25,8 +25,10 @@ class Explanation(NamedTuple):
     snippet: Snippet
 
 
-def concept_record(thesaurus: Thesaurus, concept: int, language: str) -> Concept:
-    return Concept(thesaurus.name, thesaurus.uris[concept], thesaurus.label(concept, language))
+def concept_record(thesaurus: Thesaurus, concept: int, language: str) -> LabelledConcept:
+    return LabelledConcept(
+        thesaurus.name, thesaurus.uris[concept], thesaurus.label(concept, language)
+    )
 
 
 class Explainer:
@@ -40,7 +42,7 @@ class Explainer:
         self._matchers: dict[str, LabelMatcher] = {}
         self._concepts = ranker.labels.records
 
-    def named(self) -> tuple[Concept, ...]:
+    def named(self) -> tuple[LabelledConcept, ...]:
         return tuple(self._concept(*one[:2], self._language) for one in self._matches.concepts)
 
     def unmatched(self) -> tuple[str, ...]:
@@ -122,11 +124,11 @@ class Explainer:
             self._concept(thesaurus, concept, language) if concept >= 0 else None,
         )
 
-    def _shared(self, named: Named, language: str, score: float) -> SharedConcept:
+    def _shared(self, named: QueryConcept, language: str, score: float) -> SharedConcept:
         asked, own = (self._concept(*named[:2], one) for one in (self._language, language))
         return SharedConcept(asked.vocab, asked.uri, asked.label, own.label, named.written, score)
 
-    def _concept(self, thesaurus: int, concept: int, language: str) -> Concept:
+    def _concept(self, thesaurus: int, concept: int, language: str) -> LabelledConcept:
         key = int(thesaurus), int(concept), language
         if key not in self._concepts:
             self._concepts[key] = concept_record(self._ranker.thesauri[thesaurus], *key[1:])

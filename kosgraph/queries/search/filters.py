@@ -7,12 +7,11 @@ import numpy as np
 
 from kosgraph.arrays import Ints, Mask, top
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.snapshot import Snapshot
-from kosgraph.ontology.stored import resolve_concept
-from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.narrowing import Where, concept_documents, concept_matrix, document_mask
+from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
 from kosgraph.queries.search.evidence import concept_record
 from kosgraph.queries.search.results import ConceptCount
+from kosgraph.queries.selection import Where, concept_documents, concept_matrix, document_mask
+from kosgraph.store.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from kosgraph.queries.search import bm25
 from kosgraph.queries.search.by_words import WordRanker
 
 if TYPE_CHECKING:
-    from kosgraph.queries.angles.scorer import Scorer
+    from kosgraph.queries.angles.scorer import VectorScorer
 
 _MODEL_WEIGHT = 1.5
 _MOST_CONTENDERS = 6
@@ -44,7 +44,7 @@ def fuse(
 
 
 def best_by_all(
-    shared: tuple[WordRanker | None, Sequence[Scorer], Mask | None, int],
+    shared: tuple[WordRanker | None, Sequence[VectorScorer], Mask | None, int],
     batch: tuple[Sequence[str], Sequence[Floats]],
 ) -> list[bm25.Ranked]:
     """The k best allowed documents for some texts, which come placed in each scorer's space."""

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from kosgraph.arrays import position
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.snapshot import Snapshot
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.search.sections import section
+from kosgraph.queries.search.partitions import section
 from kosgraph.queries.translation.learning import cache_key, version_of
+from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.languages import UNDETERMINED, detect_each, primary
 from kosgraph.text.words import words
 

@@ -68,7 +68,7 @@ _VALID: dict[str, Callable[[Any], bool]] = {
 
 
 @dataclass(frozen=True)
-class Measure:
+class EffectivenessMeasure:
     name: str
     parameters: Mapping[str, Any]
 
@@ -98,7 +98,7 @@ class Measure:
         return self.name + (listed and f"({listed})") + ("" if after_at is None else f"@{after_at}")
 
 
-def parse_measure(written: str) -> Measure:
+def parse_measure(written: str) -> EffectivenessMeasure:
     try:
         name, parameters = _name_and_parameters(str(written))
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
@@ -123,7 +123,7 @@ def parse_measure(written: str) -> Measure:
             raise InputError(
                 f"kosgraph cannot compute {written!r} without a {one.name} after an @."
             )
-    return Measure(name, parameters)
+    return EffectivenessMeasure(name, parameters)
 
 
 def _name_and_parameters(written: str) -> tuple[str, dict[str, Any]]:

@@ -4,12 +4,12 @@ import numpy as np
 
 from kosgraph.arrays import Floats
 from kosgraph.errors import listed
-from kosgraph.graph.documents import full_text, titles_and_texts
 from kosgraph.queries.search import bm25, snippets
 from kosgraph.queries.search.evidence import Explainer, Explanation
 from kosgraph.queries.search.filters import counts_by_concept
 from kosgraph.queries.search.results import ConceptCount, Evidence, Hit, Hits, Snippet
 from kosgraph.queries.search.searcher import Scoring, Searcher
+from kosgraph.store.documents import full_text, titles_and_texts
 
 _HITS_THAT_CHOOSE_CONCEPTS = 50
 

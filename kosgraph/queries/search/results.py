@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
+from kosgraph.blocks import Block, Marked, Table
 from kosgraph.exports import trec_lines
-from kosgraph.records import Block, Marked, Record, Results, Table
+from kosgraph.records import Record, Results
 
 if TYPE_CHECKING:
     from kosgraph.queries.angles.ranking import AngleEvidence
@@ -17,14 +18,14 @@ _LEAST_SHARE_SHOWN = 0.03
 
 
 @dataclass(frozen=True)
-class Concept(Record):
+class LabelledConcept(Record):
     vocab: str
     uri: str
     label: str
 
 
 @dataclass(frozen=True)
-class SharedConcept(Concept):
+class SharedConcept(LabelledConcept):
     """The query names it as `written`, and the document mentions it or has it as a subject.
 
     `label` is in the query's language and `document_label` in the document's.
@@ -36,7 +37,7 @@ class SharedConcept(Concept):
 
 
 @dataclass(frozen=True)
-class ConceptCount(Concept):
+class ConceptCount(LabelledConcept):
     """`hits` is what filtering by this concept would leave."""
 
     hits: int
@@ -55,7 +56,7 @@ class WordMatch(Record):
     reason: Literal["stem", "label", "lookalike", "spelling"]
     weight: float
     score: float
-    concept: Concept | None = None
+    concept: LabelledConcept | None = None
 
     def __str__(self) -> str:
         if self.reason == "stem":
@@ -144,7 +145,7 @@ class Hits(Results[Hit]):
     lang: str
     total: int
     offset: int
-    concepts: tuple[Concept, ...]
+    concepts: tuple[LabelledConcept, ...]
     unmatched: tuple[str, ...]
     by_concept: tuple[ConceptCount, ...] = ()
     advice: str = ""

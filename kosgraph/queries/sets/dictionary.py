@@ -8,12 +8,12 @@ import numpy as np
 from ahocorasick_rs import AhoCorasick
 
 from kosgraph.arrays import Ints, Sparse, binary, columns_of, sparse
-from kosgraph.graph.snapshot import Membership
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
-from kosgraph.queries.narrowing import By
+from kosgraph.queries.selection import By
 from kosgraph.queries.sets.documents import Documents
 from kosgraph.queries.sets.family import Family
+from kosgraph.store.snapshot import Membership
 from kosgraph.text.labels import unqualified
 from kosgraph.text.words import words
 

@@ -8,12 +8,12 @@ import numpy as np
 from kosgraph import deadline
 from kosgraph.arrays import Floats, Ints, Sparse
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.documents import full_texts, titles_and_texts
-from kosgraph.graph.snapshot import Membership, Snapshot
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.narrowing import By, concept_documents, concept_matrix
+from kosgraph.queries.selection import By, concept_documents, concept_matrix
 from kosgraph.queries.sets.family import Family
 from kosgraph.records import shortened
+from kosgraph.store.documents import full_texts, titles_and_texts
+from kosgraph.store.snapshot import Membership, Snapshot
 from kosgraph.text.words import words as words_of
 
 _LINE_LENGTH = 90

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats
+from kosgraph.blocks import Block, facts
 from kosgraph.errors import InputError
 from kosgraph.queries.sets.expressions import Set
 from kosgraph.queries.sets.measures import MAX_SETS, pairs
 from kosgraph.queries.sets.scope import Scope
-from kosgraph.records import Block, Record, Results, facts, table_of
+from kosgraph.records import Record, Results, table_of
 
 
 @dataclass(frozen=True)

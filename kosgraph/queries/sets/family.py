@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kosgraph.arrays import Floats, Ints, Sparse, binary, columns_of, sparse
-from kosgraph.graph.snapshot import Membership, Snapshot
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.narrowing import By
+from kosgraph.queries.selection import By
+from kosgraph.store.snapshot import Membership, Snapshot
 
 
 class Family(ABC):

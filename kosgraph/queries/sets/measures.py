@@ -7,14 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats
+from kosgraph.blocks import Bar, Block, Table, facts
 from kosgraph.errors import InputError
 from kosgraph.exports import write_csv
 from kosgraph.queries.sets import formulas
 from kosgraph.queries.sets.expressions import Set
 from kosgraph.queries.sets.family import Family
 from kosgraph.queries.sets.profiles import profile_similarities
-from kosgraph.queries.sets.scope import Found, Scope
-from kosgraph.records import Bar, Block, Record, Table, facts, table_of
+from kosgraph.queries.sets.scope import NamedSet, Scope
+from kosgraph.records import Record, table_of
 
 MAX_SETS = 5000
 MATRIX_MEASURES = (*formulas.FORMULAS, "profile")
@@ -112,7 +113,7 @@ def matrix(scope: Scope, sets: Sequence[Set | str], by: str) -> Matrix:
     return Matrix(by, tuple(one.name for one in found), values)
 
 
-def pairs(family: Family, rows: Sequence[Found], columns: Sequence[Found], by: str) -> Floats:
+def pairs(family: Family, rows: Sequence[NamedSet], columns: Sequence[NamedSet], by: str) -> Floats:
     """One of the formulas for every A of `rows` and B of `columns`."""
     left = family.stacked([one.atoms for one in rows])
     right = left if columns is rows else family.stacked([one.atoms for one in columns])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints, Sparse, binary, columns_of, top, values_of
+from kosgraph.blocks import Bar, Block, Table
 from kosgraph.errors import require_positive
 from kosgraph.queries.sets import formulas
 from kosgraph.queries.sets.expressions import Set, Term
@@ -18,8 +19,8 @@ from kosgraph.queries.sets.profiles import (
     stem_of,
     stemmed,
 )
-from kosgraph.queries.sets.scope import Found, Scope
-from kosgraph.records import Bar, Block, Record, Results, Table
+from kosgraph.queries.sets.scope import NamedSet, Scope
+from kosgraph.records import Record, Results
 from kosgraph.text.words import words
 
 RANKINGS = ("jaccard", "index_a", "index_b", "q", "profile")
@@ -118,13 +119,13 @@ def _best(scores: Floats, shared: Floats, k: int) -> Ints:
     return tied[np.lexsort((-shared[tied], -scores[tied]))[:k]]
 
 
-def _own_terms(family: Family, found: Found) -> list[int]:
+def _own_terms(family: Family, found: NamedSet) -> list[int]:
     leaves = (words(leaf.text) for leaf in found.expression.leaves() if isinstance(leaf, Term))
     rows = (family.terms.row(name) for parts in leaves for name in (*parts, " ".join(parts)))
     return [row for row in rows if row is not None]
 
 
-def _term_profiles(scope: Scope, found: Found) -> Floats:
+def _term_profiles(scope: Scope, found: NamedSet) -> Floats:
     """Each stem's similarity stands at its commonest term, so that inflections do not crowd."""
     of_stem = all_profiles(scope) @ profiles_of(scope, [found]).toarray()[0]
     if (own := stem_of(scope, found)) is not None:
@@ -137,5 +138,5 @@ def _term_profiles(scope: Scope, found: Found) -> Floats:
     return scores
 
 
-def _concept_profiles(scope: Scope, found: Found, sets: Sparse) -> Floats:
+def _concept_profiles(scope: Scope, found: NamedSet, sets: Sparse) -> Floats:
     return np.asarray(profiles(scope, sets) @ profiles_of(scope, [found]).toarray()[0])

@@ -17,7 +17,7 @@ from kosgraph.progress import task
 from kosgraph.queries.sets.expressions import Term
 from kosgraph.queries.sets.family import Family
 from kosgraph.queries.sets.formulas import association
-from kosgraph.queries.sets.scope import Found, Scope
+from kosgraph.queries.sets.scope import NamedSet, Scope
 from kosgraph.text.stems import stems
 from kosgraph.text.words import words
 
@@ -73,7 +73,7 @@ def all_profiles(scope: Scope) -> Sparse:
     return scope.cached("profiles", Profiles, build).unit
 
 
-def profiles_of(scope: Scope, found: Sequence[Found], *, may_be_flat: bool = False) -> Sparse:
+def profiles_of(scope: Scope, found: Sequence[NamedSet], *, may_be_flat: bool = False) -> Sparse:
     """Like `profiles`, with a lone word standing for its stem."""
     universe = stemmed(scope)
     stem_rows = [stem_of(scope, one) for one in found]
@@ -90,12 +90,12 @@ def profiles_of(scope: Scope, found: Sequence[Found], *, may_be_flat: bool = Fal
     return unit
 
 
-def profile_similarities(scope: Scope, found: Sequence[Found]) -> Floats:
+def profile_similarities(scope: Scope, found: Sequence[NamedSet]) -> Floats:
     unit = profiles_of(scope, found)
     return np.asarray((unit @ unit.T).toarray().clip(0, 1), np.float64)
 
 
-def stem_of(scope: Scope, found: Found) -> int | None:
+def stem_of(scope: Scope, found: NamedSet) -> int | None:
     if isinstance(found.expression, Term):
         row = scope.family.terms.row(" ".join(words(found.expression.text)))
         return None if row is None else int(stemmed(scope).stem_of[row])

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats, top
+from kosgraph.blocks import Bar, Block, Table, facts
 from kosgraph.errors import InputError, require_positive
 from kosgraph.exports import write_csv
 from kosgraph.queries.sets.expressions import Set
 from kosgraph.queries.sets.formulas import association, index_a
-from kosgraph.queries.sets.scope import Found, Scope
-from kosgraph.records import Bar, Block, Record, Table, facts
+from kosgraph.queries.sets.scope import NamedSet, Scope
+from kosgraph.records import Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,7 @@ def project(
 
 
 def _most_telling(
-    found: Sequence[Found], sizes: Floats, shared: Floats, whole: float, k: int
+    found: Sequence[NamedSet], sizes: Floats, shared: Floats, whole: float, k: int
 ) -> list[int]:
     strength = np.zeros_like(shared)
     for row, one in enumerate(found):

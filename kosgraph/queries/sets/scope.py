@@ -12,18 +12,18 @@ from kosgraph.arrays import Floats, Ints, position
 from kosgraph.errors import InputError, NotFoundError, listed, require_positive
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.metadata import field_values
-from kosgraph.graph.snapshot import Membership, Snapshot
-from kosgraph.graph.snapshots import snapshot, snapshot_of_sets
-from kosgraph.ontology.stored import resolve_concept, thesauri_of, thesaurus
-from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.narrowing import Where, concept_documents, document_mask
+from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
+from kosgraph.queries.selection import Where, concept_documents, document_mask
 from kosgraph.queries.sets.dictionary import Dictionary, define_headwords, headword
 from kosgraph.queries.sets.documents import Documents
 from kosgraph.queries.sets.expressions import Combined, Concept, Set, Term
 from kosgraph.queries.sets.family import Family
 from kosgraph.queries.sets.syntax import parse
 from kosgraph.queries.sets.windows import Runs, Windows, cut_into_runs
+from kosgraph.store.metadata import field_values
+from kosgraph.store.snapshot import Membership, Snapshot
+from kosgraph.store.snapshots import snapshot, snapshot_of_sets
+from kosgraph.store.thesauri import thesauri_of, thesaurus
 from kosgraph.text.words import words
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ T = TypeVar("T")
 _SHARE_READ_FOR_FEW_SETS = 0.1
 
 
-class Options(TypedDict, total=False):
+class ScopeOptions(TypedDict, total=False):
     """What the atoms are. Without `window` or `headwords` they are the documents."""
 
     lang: str | None  # only documents in this language
@@ -43,7 +43,7 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Found:
+class NamedSet:
     """A set, under the name that the question gave it."""
 
     name: str
@@ -56,10 +56,10 @@ class Scope:
     """One question's view of a corpus, as of one probe."""
 
     def __init__(
-        self, graph: Graph, corpus: str, options: Options, few: Sequence[Set] = ()
+        self, graph: Graph, corpus: str, options: ScopeOptions, few: Sequence[Set] = ()
     ) -> None:
         """A question that needs only a `few` sets waits for no work on the whole corpus."""
-        if unknown := sorted(set(options) - Options.__optional_keys__):
+        if unknown := sorted(set(options) - ScopeOptions.__optional_keys__):
             raise TypeError(f"Unknown option {listed(unknown)}.")
         self.graph, self.corpus, self.catalog = graph, corpus, graph.probe()
         self._options = options
@@ -74,7 +74,7 @@ class Scope:
         key, version = self._cache_entry(what, self.family.snapshot)
         return self.graph.cache.get(key, version, kind, build, interruptible=bool(self._given))
 
-    def find(self, given: Set | str, *, may_be_empty: bool = False) -> Found:
+    def find(self, given: Set | str, *, may_be_empty: bool = False) -> NamedSet:
         expression = parse(given)
         atoms = self._atoms(expression)
         measure = self.family.measure(atoms)
@@ -82,7 +82,7 @@ class Scope:
             raise NotFoundError(
                 f"The set {str(expression)!r} is empty{self._among()}, so it has no measures."
             )
-        return Found(str(expression), atoms, measure, expression)
+        return NamedSet(str(expression), atoms, measure, expression)
 
     def vocabulary(self, name: str) -> Thesaurus:
         found = thesaurus(self.graph, self.catalog, name)
@@ -93,7 +93,7 @@ class Scope:
             )
         return found
 
-    def own_concepts(self, found: Found, owner: Thesaurus) -> list[int]:
+    def own_concepts(self, found: NamedSet, owner: Thesaurus) -> list[int]:
         """The concepts of one vocabulary that a set names."""
         leaves = (leaf for leaf in found.expression.leaves() if isinstance(leaf, Concept))
         named = (resolve_concept(self._thesauri, leaf.reference) for leaf in leaves)

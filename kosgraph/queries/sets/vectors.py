@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.arrays import Floats, Sparse, top
+from kosgraph.blocks import Block, Table
 from kosgraph.errors import InputError
 from kosgraph.exports import write_csv
 from kosgraph.progress import task
@@ -14,7 +15,7 @@ from kosgraph.queries.sets.formulas import choose
 from kosgraph.queries.sets.measures import MAX_SETS, Matrix
 from kosgraph.queries.sets.profiles import all_profiles, stemmed
 from kosgraph.queries.sets.scope import Scope
-from kosgraph.records import Block, Record, Table
+from kosgraph.records import Record
 
 DISTANCES = ("euclidean", "cosine")
 MAX_SPACE_WORDS = 200_000

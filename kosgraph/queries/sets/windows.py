@@ -15,13 +15,13 @@ from scipy.sparse import csr_array, hstack
 from kosgraph import deadline
 from kosgraph.arrays import Floats, Ints, Sparse, batches, columns_of, values_of
 from kosgraph.errors import InputError
-from kosgraph.graph.snapshot import Membership
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
-from kosgraph.queries.narrowing import By
+from kosgraph.queries.selection import By
 from kosgraph.queries.sets import ranges
 from kosgraph.queries.sets.documents import Documents
 from kosgraph.queries.sets.family import Family
+from kosgraph.store.snapshot import Membership
 from kosgraph.text.words import tokens, words
 
 _DOCUMENTS_A_BLOCK = 2000

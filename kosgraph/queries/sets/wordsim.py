@@ -10,7 +10,7 @@ from kosgraph.errors import InputError, NotFoundError
 from kosgraph.queries.sets import formulas
 from kosgraph.queries.sets.expressions import Term
 from kosgraph.queries.sets.profiles import profiles_of
-from kosgraph.queries.sets.scope import Found, Scope
+from kosgraph.queries.sets.scope import NamedSet, Scope
 from kosgraph.records import Record
 
 MEASURES = ("profile", "jaccard", "q")
@@ -32,7 +32,7 @@ def evaluate(scope: Scope, rated: Sequence[tuple[str, str, float]], by: str) -> 
 
     formulas.choose(by, MEASURES)
     words = sorted({word for a, b, _ in rated for word in (a, b)})
-    found: dict[str, Found] = {}
+    found: dict[str, NamedSet] = {}
     for word in words:
         with suppress(NotFoundError):
             found[word] = scope.find(Term(word))

@@ -8,13 +8,14 @@ from os import PathLike
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints, Mask, columns_of
+from kosgraph.blocks import Block, facts
 from kosgraph.errors import InputError
-from kosgraph.graph.documents import full_texts
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.subjects.indexer import Ranking
-from kosgraph.queries.subjects.suggestions import Question, Wishes, answers
-from kosgraph.queries.subjects.teacher import Teacher
-from kosgraph.records import Block, Record, facts, table_of
+from kosgraph.queries.subjects.indexer import ConceptRanking
+from kosgraph.queries.subjects.suggestions import Question, SuggestOptions, answers
+from kosgraph.queries.subjects.training_set import TrainingSet
+from kosgraph.records import Record, table_of
+from kosgraph.store.documents import full_texts
 
 _DEPTH = 10
 _SHORT = 5
@@ -100,7 +101,9 @@ class SubjectEvaluation(Record):
             axes.set_title(f"Suggestions for {self.documents:,} documents")
 
 
-def hold_out(teacher: Teacher, share: float) -> tuple[Teacher, list[Question], list[set[int]]]:
+def hold_out(
+    teacher: TrainingSet, share: float
+) -> tuple[TrainingSet, list[Question], list[set[int]]]:
     """Evenly spaced documents with their subjects, and a teacher that lacks them."""
     corpus, total = teacher.corpus, len(teacher.documents)
     count = max(round(share * total), 1)
@@ -113,7 +116,7 @@ def hold_out(teacher: Teacher, share: float) -> tuple[Teacher, list[Question], l
 
 
 def evaluate(
-    teacher: Teacher,
+    teacher: TrainingSet,
     questions: Sequence[Question],
     truth: Sequence[set[int]],
     threshold: float,
@@ -126,7 +129,9 @@ def evaluate(
             "Give each its subjects' URIs or labels, as for `corpus load`."
         )
     truth = list(filter(None, truth))
-    rankings = [answer.ranking for answer in answers(teacher, judged, Wishes(_DEPTH, threshold))]
+    rankings = [
+        answer.ranking for answer in answers(teacher, judged, SuggestOptions(_DEPTH, threshold))
+    ]
     hits = np.zeros((len(judged), _DEPTH), bool)
     for row, ranking, subjects in zip(hits, rankings, truth, strict=True):
         row[: len(ranking.concepts)] = [one in subjects for one in ranking.concepts.tolist()]
@@ -178,7 +183,7 @@ def calibration(scores: Floats, right: Mask) -> tuple[Band, ...]:
 
 
 def _worst(
-    source: Thesaurus, language: str, rankings: Sequence[Ranking], truth: Sequence[set[int]]
+    source: Thesaurus, language: str, rankings: Sequence[ConceptRanking], truth: Sequence[set[int]]
 ) -> tuple[ConceptResult, ...]:
     """The lowest F1 among the concepts that are assigned often enough to tell."""
     lists = [set(ranking.concepts[:_SHORT].tolist()) for ranking in rankings]

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from kosgraph.arrays import Ints, binary, columns_of
-from kosgraph.graph.documents import titles_and_texts
+from kosgraph.blocks import Marked
 from kosgraph.queries.subjects.index import Index
-from kosgraph.queries.subjects.reading import Reading
-from kosgraph.queries.subjects.teacher import Teacher
-from kosgraph.queries.translation.paths import Links
-from kosgraph.records import Marked, Record, shortened
+from kosgraph.queries.subjects.reading import AnalysedTexts
+from kosgraph.queries.subjects.training_set import TrainingSet
+from kosgraph.queries.translation.links import Links
+from kosgraph.records import Record, shortened
+from kosgraph.store.documents import titles_and_texts
 from kosgraph.text.labels import Mention, unqualified
 from kosgraph.text.languages import primary
 from kosgraph.text.stems import stems
@@ -60,7 +61,7 @@ class PartialMatch(Record):
 
 
 @dataclass(frozen=True)
-class Evidence(Record):
+class SubjectEvidence(Record):
     """`assigned` is how many documents of the corpus have the subject."""
 
     labels: tuple[LabelMatch, ...]
@@ -97,7 +98,7 @@ class Clues(NamedTuple):
     neighbours: list[tuple[int, float]]
 
 
-def clues_of(reading: Reading, neighbours: Links) -> list[Clues]:
+def clues_of(reading: AnalysedTexts, neighbours: Links) -> list[Clues]:
     clues = [Clues([], []) for _ in range(reading.texts)]
     # The word as written is better evidence than another word with its stem.
     weights = np.maximum(reading.literal, 0.6 * np.maximum(reading.meant, reading.alike))
@@ -111,8 +112,8 @@ def clues_of(reading: Reading, neighbours: Links) -> list[Clues]:
 
 
 def explain(
-    teacher: Teacher, language: str, text: str, clues: Clues, concepts: Ints
-) -> list[Evidence]:
+    teacher: TrainingSet, language: str, text: str, clues: Clues, concepts: Ints
+) -> list[SubjectEvidence]:
     """Evidence for each concept. Similar documents get their titles from `with_titles`."""
     index = teacher.indexer(language).index
     mentions = defaultdict(list)
@@ -129,7 +130,7 @@ def explain(
     }
     languages = teacher.label_languages(language)
     return [
-        Evidence(
+        SubjectEvidence(
             _label_matches(mentions[concept]),
             None if mentions[concept] else _partial(teacher, languages, word_of, concept),
             terms,
@@ -145,7 +146,9 @@ def explain(
     ]
 
 
-def with_titles(teacher: Teacher, found: Sequence[list[Evidence]]) -> list[list[Evidence]]:
+def with_titles(
+    teacher: TrainingSet, found: Sequence[list[SubjectEvidence]]
+) -> list[list[SubjectEvidence]]:
     """One read of the graph for a whole batch."""
     ids = list({similar.id for row in found for one in row for similar in one.documents})
     texts = titles_and_texts(teacher.graph, teacher.corpus.corpus, ids)
@@ -154,7 +157,7 @@ def with_titles(teacher: Teacher, found: Sequence[list[Evidence]]) -> list[list[
         for id_, (title, text) in zip(ids, texts, strict=True)
     }
 
-    def titled(one: Evidence) -> Evidence:
+    def titled(one: SubjectEvidence) -> SubjectEvidence:
         named = tuple(SimilarDocument(d.id, titles[d.id], d.similarity) for d in one.documents)
         return replace(one, documents=named)
 
@@ -162,7 +165,7 @@ def with_titles(teacher: Teacher, found: Sequence[list[Evidence]]) -> list[list[
 
 
 def _terms(
-    teacher: Teacher, index: Index, clues: Clues, concepts: Ints
+    teacher: TrainingSet, index: Index, clues: Clues, concepts: Ints
 ) -> Iterator[tuple[TermEvidence, ...]]:
     corpus, stem_count = teacher.corpus, len(index.stems)
     links = [
@@ -196,7 +199,7 @@ def _label_matches(mentions: list[Mention]) -> tuple[LabelMatch, ...]:
 
 
 def _partial(
-    teacher: Teacher, languages: list[str], word_of: dict[str, str], concept: int
+    teacher: TrainingSet, languages: list[str], word_of: dict[str, str], concept: int
 ) -> PartialMatch | None:
     """The label of which the text's words cover most letters."""
     best, most = None, 0.0

@@ -14,8 +14,8 @@ from scipy.sparse import block_diag, csr_array, vstack
 
 from kosgraph.arrays import Floats, Ints, Sparse, numbered, occurrences, sparse, with_values
 from kosgraph.queries.translation.learning import gram_sizes
-from kosgraph.queries.translation.lookalikes import Lookalikes
-from kosgraph.queries.translation.paths import Links
+from kosgraph.queries.translation.links import Links
+from kosgraph.queries.translation.ngram_index import NgramIndex
 from kosgraph.text.stems import stems
 from kosgraph.text.words import words
 
@@ -44,7 +44,7 @@ class Index:
     stems: list[str]
     words: list[str]
     example: Ints  # for each stem, the commonest word that has it in the documents, or -1
-    lookalikes: Lookalikes  # of the stems
+    lookalikes: NgramIndex  # of the stems
     idf: Floats
     documents: Sparse  # terms × documents: a unit TF-IDF vector of stems, and one of words
     labels: Sparse  # terms × the labels as stems, then as words: each term's share of the label
@@ -104,7 +104,7 @@ def build_index(documents: Bags, mentions: Sparse, labels: Bags, language: str) 
         all_stems,
         all_words,
         _commonest(stem_rows[stem_cells], word_rows[Links.of(documents.counts).start], all_stems),
-        Lookalikes.of(all_stems, gram_sizes(language)[1:]),
+        NgramIndex.of(all_stems, gram_sizes(language)[1:]),
         idf,
         vstack(list(map(_unit_columns, in_documents, idfs)), "csr"),
         with_values(label_terms, label_idf / label_weight[label_terms.indices]),

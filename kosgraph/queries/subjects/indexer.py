@@ -11,10 +11,10 @@ from kosgraph.arrays import Floats, Ints, Mask, positions, sparse, top
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.subjects.index import Bags, Index
 from kosgraph.queries.subjects.network import shipped
-from kosgraph.queries.subjects.reading import Reading, read
+from kosgraph.queries.subjects.reading import AnalysedTexts, read
 from kosgraph.queries.subjects.signals import Signals, measure
-from kosgraph.queries.translation.bridge import Bridge
-from kosgraph.queries.translation.paths import Links
+from kosgraph.queries.translation.corpus_translator import CorpusTranslator
+from kosgraph.queries.translation.links import Links
 from kosgraph.text.labels import unqualified
 
 _DIGITS = 6
@@ -22,7 +22,7 @@ _CHARACTERS_A_BATCH = 4000
 _PAIRS_A_BATCH = 1 << 19  # of a text and a concept
 
 
-class Ranking(NamedTuple):
+class ConceptRanking(NamedTuple):
     concepts: Ints
     scores: Floats
 
@@ -34,7 +34,7 @@ class Indexer:
     thesaurus: Thesaurus
     language: str
     index: Index
-    bridge: Bridge | None = None
+    bridge: CorpusTranslator | None = None
     native: float = 1.0
 
     def batches(self, texts: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -46,12 +46,14 @@ class Indexer:
                 yield texts[start:stop]
                 start, length = stop, 0
 
-    def examine(self, texts: Sequence[str], allowed: Mask | None = None) -> tuple[Reading, Signals]:
+    def examine(
+        self, texts: Sequence[str], allowed: Mask | None = None
+    ) -> tuple[AnalysedTexts, Signals]:
         matcher = self.thesaurus.matcher(self.language)
         reading = read(texts, self.index, matcher, self._translate if self.bridge else None)
         return reading, measure(self.index, reading, self.native, allowed)
 
-    def rank(self, signals: Signals, k: int, allowed: Mask) -> list[Ranking]:
+    def rank(self, signals: Signals, k: int, allowed: Mask) -> list[ConceptRanking]:
         """The k likeliest of the allowed concepts for each text."""
         candidates, each = signals.candidates, np.arange(len(signals.candidates))[:, None]
         scores = shipped().probabilities(signals.features).astype(float).round(_DIGITS)
@@ -59,9 +61,11 @@ class Indexer:
         order = np.argsort(-scores, 1, kind="stable")[:, :k]
         judged = (scores >= 0).sum(1).tolist()
         rankings = []
-        for text, row in enumerate(map(Ranking, candidates[each, order], scores[each, order])):
+        for text, row in enumerate(
+            map(ConceptRanking, candidates[each, order], scores[each, order])
+        ):
             if judged[text] < k:
-                row = Ranking(row.concepts[: judged[text]], row.scores[: judged[text]])
+                row = ConceptRanking(row.concepts[: judged[text]], row.scores[: judged[text]])
                 row = _extended(row, signals.proposal[text], allowed, k)
             rankings.append(row)
         return rankings
@@ -93,13 +97,13 @@ def label_bags(thesaurus: Thesaurus, languages: Sequence[str]) -> Bags:
     return Bags.of([unqualified(row[1]) for row in named], [row[2] for row in named], concepts)
 
 
-def _extended(judged: Ranking, proposal: Floats, allowed: Mask, k: int) -> Ranking:
+def _extended(judged: ConceptRanking, proposal: Floats, allowed: Mask, k: int) -> ConceptRanking:
     """Past the candidates the rough proposal gives the order, and scores fall with the rank."""
     rest = allowed.copy()
     rest[judged.concepts] = False
     concepts, done = np.flatnonzero(rest), len(judged.concepts)
     more = concepts[top(proposal[concepts], k - done)]
     scores = judged.scores.min(initial=1) * done / (done + 1 + np.arange(len(more)))
-    return Ranking(
+    return ConceptRanking(
         np.append(judged.concepts, more), np.append(judged.scores, scores.round(_DIGITS))
     )

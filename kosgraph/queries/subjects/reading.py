@@ -9,7 +9,7 @@ import numpy as np
 
 from kosgraph.arrays import Floats, Ints, positions
 from kosgraph.queries.subjects.index import Index
-from kosgraph.queries.translation.paths import Links
+from kosgraph.queries.translation.links import Links
 from kosgraph.text.labels import LabelMatcher
 from kosgraph.text.stems import stems
 from kosgraph.text.words import words
@@ -26,7 +26,7 @@ _FAINT, _MANY = 0.35, 150
 
 
 @dataclass(frozen=True)
-class Reading:
+class AnalysedTexts:
     """A batch of texts, each cut down to one word for each stem."""
 
     texts: int
@@ -49,7 +49,7 @@ class Reading:
 
 def read(
     texts: Sequence[str], index: Index, matcher: LabelMatcher, translate: Translate | None
-) -> Reading:
+) -> AnalysedTexts:
     chosen, mentions = [], []
     for number, text in enumerate(texts):
         written = words(text)
@@ -69,7 +69,7 @@ def read(
         mentions += [(number, concept, count, early[concept]) for concept, count in named.items()]
     forms, own_stems = [row[0] for row in chosen], [row[1] for row in chosen]
     text_of, count, place = np.array([row[2:] for row in chosen], np.int64).reshape(-1, 3).T
-    return Reading(
+    return AnalysedTexts(
         len(texts),
         forms,
         text_of,

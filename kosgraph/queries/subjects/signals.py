@@ -7,8 +7,8 @@ import numpy as np
 from kosgraph.arrays import Floats, Ints, Mask
 from kosgraph.queries.subjects import sources
 from kosgraph.queries.subjects.index import Index
-from kosgraph.queries.subjects.reading import Reading
-from kosgraph.queries.translation.paths import Links
+from kosgraph.queries.subjects.reading import AnalysedTexts
+from kosgraph.queries.translation.links import Links
 
 _CANDIDATES = 50
 
@@ -21,14 +21,16 @@ class Signals:
     neighbours: Links  # from the texts to documents, the most similar first
 
 
-def measure(index: Index, reading: Reading, native: float, allowed: Mask | None = None) -> Signals:
+def measure(
+    index: Index, reading: AnalysedTexts, native: float, allowed: Mask | None = None
+) -> Signals:
     """`native` is the share of the documents that need no translation.
 
     With `allowed`, more candidates come from those concepts. The usual ones stay as the yardstick,
     so that a filter changes no score.
     """
     documents, concepts = index.subjects.shape
-    query = sources.Query(index, reading)
+    query = sources.TermWeights(index, reading)
     terms, neighbours = sources.Terms(index, query), sources.Neighbours(index, query)
     voters = terms, neighbours, sources.Coverage(index, query), sources.Mentions(index, reading)
 

@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 
 from kosgraph.arrays import Floats, Ints, Sparse, top_of_product
 from kosgraph.queries.subjects.index import Index
-from kosgraph.queries.subjects.reading import Reading
-from kosgraph.queries.translation.paths import Links, cells_of, spans
+from kosgraph.queries.subjects.reading import AnalysedTexts
+from kosgraph.queries.translation.links import Links, cells_of, spans
 
 _SAMPLE = 1000  # documents stand for a larger set, so that no corpus makes a text slow
 _COMPANY_SAMPLE = 300
@@ -50,14 +50,14 @@ class Candidates:
         return largest
 
 
-class Query:
+class TermWeights:
     """A reading's links, weighed in the ways that the sources need.
 
     `short` is a word's weight on a title's scale, `unit` its part of a unit TF-IDF vector, and
     `early` falls with its place. `wide` joins the three kinds of link into one weight.
     """
 
-    def __init__(self, index: Index, reading: Reading) -> None:
+    def __init__(self, index: Index, reading: AnalysedTexts) -> None:
         self.texts, self.term = reading.texts, reading.term
         self.literal, self.meant, self.alike = reading.literal, reading.meant, reading.alike
         self.text = reading.word_text[reading.word]
@@ -90,7 +90,7 @@ class Query:
 class Terms:
     """The semantic index P_term(concept), and other measures of the two sets' overlap."""
 
-    def __init__(self, index: Index, query: Query) -> None:
+    def __init__(self, index: Index, query: TermWeights) -> None:
         self._index, self._query = index, query
         self._link, self._concept, self._mass = _overlaps(
             index, index.documents, query.term, _SAMPLE
@@ -126,7 +126,7 @@ class Terms:
 class Neighbours:
     """The subjects of the documents that are most like the text."""
 
-    def __init__(self, index: Index, query: Query) -> None:
+    def __init__(self, index: Index, query: TermWeights) -> None:
         documents, concepts = index.subjects.shape
         rare = query.frequency <= max(_ALWAYS_SEARCHED, documents // 30)
         weights = query.unit * query.wide * rare / _OWN_WEIGHT
@@ -149,7 +149,7 @@ class Neighbours:
 class Coverage:
     """How much of a label the text's words cover, in any order."""
 
-    def __init__(self, index: Index, query: Query) -> None:
+    def __init__(self, index: Index, query: TermWeights) -> None:
         self._query = query
         weights = (np.maximum(query.meant, query.alike) + query.literal) * query.weight**0.3
         self._text, label, cover = query.best(weights, index.labels, _LABELS)
@@ -170,7 +170,7 @@ class Coverage:
 class Mentions:
     """Whole labels in the text: how often, how early, and how often they proved right before."""
 
-    def __init__(self, index: Index, reading: Reading) -> None:
+    def __init__(self, index: Index, reading: AnalysedTexts) -> None:
         self._reading, concept = reading, reading.mention_concept
         self._precision = (index.confirmed[concept] + 0.4) / (index.mentioned[concept] + 2)
         self.at = reading.mention_text * index.subjects.shape[1] + concept

@@ -10,22 +10,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kosgraph.arrays import Ints, Mask, batches
+from kosgraph.blocks import Block, Marked, Table
 from kosgraph.errors import InputError
 from kosgraph.exports import trec_lines, write_csv
-from kosgraph.ontology.stored import resolve_concept
-from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
 from kosgraph.progress import task
 from kosgraph.queries.subjects.evidence import (
     TITLE_LENGTH,
     Clues,
-    Evidence,
+    SubjectEvidence,
     clues_of,
     explain,
     with_titles,
 )
-from kosgraph.queries.subjects.indexer import Indexer, Ranking
-from kosgraph.queries.subjects.teacher import Teacher
-from kosgraph.records import Block, Marked, Record, Results, Table, shortened
+from kosgraph.queries.subjects.indexer import ConceptRanking, Indexer
+from kosgraph.queries.subjects.training_set import TrainingSet
+from kosgraph.records import Record, Results, shortened
 
 _TEXTS_A_TASK = 256
 
@@ -38,7 +38,7 @@ class Suggestion(Record):
     label: str
     notation: str | None
     score: float
-    evidence: Evidence | None
+    evidence: SubjectEvidence | None
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ class Question(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wishes:
+class SuggestOptions:
     """`branch` holds the concepts that may be suggested, if not all live ones may."""
 
     k: int
@@ -126,7 +126,7 @@ class Wishes:
 
 
 class Answer(NamedTuple):
-    ranking: Ranking
+    ranking: ConceptRanking
     clues: Clues | None
 
 
@@ -146,7 +146,9 @@ def branch_of(thesaurus: Thesaurus, under: list[str], exclude: list[str]) -> Mas
     return branch
 
 
-def answers(teacher: Teacher, questions: Sequence[Question], wishes: Wishes) -> list[Answer]:
+def answers(
+    teacher: TrainingSet, questions: Sequence[Question], wishes: SuggestOptions
+) -> list[Answer]:
     by_language = defaultdict(list)
     for at, question in enumerate(questions):
         by_language[question.language].append(at)
@@ -163,10 +165,13 @@ def answers(teacher: Teacher, questions: Sequence[Question], wishes: Wishes) -> 
 
 
 def suggest(
-    teacher: Teacher, questions: Sequence[Question], wishes: Wishes, label_lang: str | None
+    teacher: TrainingSet,
+    questions: Sequence[Question],
+    wishes: SuggestOptions,
+    label_lang: str | None,
 ) -> list[Suggestions]:
     thesaurus, found = teacher.thesaurus, answers(teacher, questions, wishes)
-    reasons: Iterable[Iterable[Evidence | None]] = repeat(repeat(None))
+    reasons: Iterable[Iterable[SubjectEvidence | None]] = repeat(repeat(None))
     if wishes.evidence:
         untitled = [
             explain(teacher, question.language, question.text, clues, ranking.concepts)
@@ -189,7 +194,7 @@ def suggest(
     return results
 
 
-def _answered(shared: tuple[Indexer, Wishes], texts: list[str]) -> list[Answer]:
+def _answered(shared: tuple[Indexer, SuggestOptions], texts: list[str]) -> list[Answer]:
     indexer, wishes = shared
     allowed = ~indexer.thesaurus.deprecated if wishes.branch is None else wishes.branch
     found = []
@@ -199,7 +204,7 @@ def _answered(shared: tuple[Indexer, Wishes], texts: list[str]) -> list[Answer]:
         worded = set(reading.word_text.tolist())
         for at, (concepts, scores) in enumerate(indexer.rank(signals, wishes.k, allowed)):
             kept = np.count_nonzero(scores >= wishes.threshold) if at in worded else 0
-            found.append(Answer(Ranking(concepts[:kept], scores[:kept]), clues[at]))
+            found.append(Answer(ConceptRanking(concepts[:kept], scores[:kept]), clues[at]))
     return found
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints, numbered
-from kosgraph.queries.translation.paths import Links, spans
+from kosgraph.queries.translation.links import Links, spans
 
 _ROUNDS = 6
 

@@ -15,8 +15,8 @@ from kosgraph.ontology.thesaurus import PREFERRED, Texts, Thesaurus
 from kosgraph.progress import task
 from kosgraph.queries.translation.alignment import Alignment, align
 from kosgraph.queries.translation.lexicon import Lexicon
-from kosgraph.queries.translation.lookalikes import Lookalikes
-from kosgraph.queries.translation.paths import Links, cells_of
+from kosgraph.queries.translation.links import Links, cells_of
+from kosgraph.queries.translation.ngram_index import NgramIndex
 from kosgraph.queries.translation.spelling import MAX_LETTERS, Spelling, romanised
 from kosgraph.text.languages import primary
 from kosgraph.text.stems import stems
@@ -39,7 +39,7 @@ class Translator:
 
     source: Lexicon
     uses: Ints  # for each source word, the number of parallel texts that have it
-    source_lookalikes: Lookalikes
+    source_lookalikes: NgramIndex
     target_stems: list[str]
     target_words: list[str]  # the shortest word of each of those stems
     dictionary: Sparse  # source stems × target stems
@@ -57,7 +57,7 @@ class _Parallel(NamedTuple):
     concept: int
 
 
-class _Dictionary(NamedTuple):
+class _WordList(NamedTuple):
     words: Alignment
     stems: Alignment  # whose witnesses are (thesaurus, concept) rows
     uses: Counter[str]
@@ -101,7 +101,7 @@ def learn(thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator
         return Translator(
             Lexicon.of(by_word.sources, source),
             np.array([uses[word] for word in by_word.sources], np.int32),
-            Lookalikes.of(by_word.sources, gram_sizes(source)),
+            NgramIndex.of(by_word.sources, gram_sizes(source)),
             by_stem.targets,
             [word_of[stem] for stem in by_stem.targets],
             sparse(links.start, links.end, shape, links.weight),
@@ -110,7 +110,7 @@ def learn(thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator
         )
 
 
-def _dictionary(thesauri: Sequence[Thesaurus], source: str, target: str) -> _Dictionary:
+def _dictionary(thesauri: Sequence[Thesaurus], source: str, target: str) -> _WordList:
     texts = _parallel_texts(thesauri, source, target)
     concepts = np.array([text[2:] for text in texts], np.int32).reshape(-1, 2)
 
@@ -122,7 +122,7 @@ def _dictionary(thesauri: Sequence[Thesaurus], source: str, target: str) -> _Dic
         )
 
     sources, targets = [text.source for text in texts], [text.target for text in texts]
-    return _Dictionary(
+    return _WordList(
         aligned(sources, targets),
         aligned([stems(one, source) for one in sources], [stems(one, target) for one in targets]),
         Counter(word for one in sources for word in set(one)),

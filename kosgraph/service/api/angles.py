@@ -8,25 +8,25 @@ from typing import Any
 import numpy as np
 
 from kosgraph.arrays import Floats, batches, several
+from kosgraph.blocks import Block
 from kosgraph.errors import InputError, KosgraphError, require_positive
 from kosgraph.exports import write_csv
 from kosgraph.graph.catalog import Catalog
-from kosgraph.graph.documents import document, document_ids, full_text
-from kosgraph.graph.transaction import Transaction
-from kosgraph.loaders.files import FilePath
-from kosgraph.loaders.space_edges import replace_exemplars
-from kosgraph.loaders.space_tables import read_pairs, read_pins
-from kosgraph.ontology.stored import resolve_concept, thesaurus
+from kosgraph.indexing.spaces import follow_space, write_pins
+from kosgraph.loaders.formats.files import FilePath
+from kosgraph.loaders.formats.space_tables import read_pairs, read_pins
+from kosgraph.ontology.thesaurus import resolve_concept
 from kosgraph.progress import task
 from kosgraph.queries.angles.comparison import Comparison, compare
 from kosgraph.queries.angles.coordinates import DECIMALS, AngleMatrix, Angles, Frame
 from kosgraph.queries.angles.documents import remembered_vectors, vectors_of_documents
 from kosgraph.queries.angles.exemplar_list import ExemplarList, list_exemplars
-from kosgraph.queries.angles.exemplars import found_keys, required_exemplars
+from kosgraph.queries.angles.exemplars import required_exemplars
 from kosgraph.queries.angles.spaces import open_space
-from kosgraph.records import Block, Record
+from kosgraph.records import Record
 from kosgraph.service.api.handle import Handle
-from kosgraph.service.api.space_index import follow_space
+from kosgraph.store.documents import document, document_ids, full_text
+from kosgraph.store.thesauri import thesaurus
 from kosgraph.text.languages import UNDETERMINED, language_tag
 
 _PAIRS_A_STEP = 2000
@@ -156,16 +156,7 @@ class AngleQuestions(Handle):
                         raise InputError(f"{reference!r} has two exemplars. Keep one.")
                 except KosgraphError as error:
                     raise type(error)(f"{where}{error}") from None
-            pinned = {uri: key for uri, key in chosen.items() if key}
-            labels = found_keys(space, concepts) if len(pinned) < len(chosen) else {}
-            released = {uri: labels.get(uri) for uri in chosen if uri not in pinned}
-
-            def write(tx: Transaction) -> None:
-                replace_exemplars(tx, name, vocab, pinned, pinned=True)
-                replace_exemplars(tx, name, vocab, released, pinned=False)
-                tx.touch("Space", name)
-
-            graph.write(write)
+            write_pins(graph, space, concepts, chosen)
         follow_space(graph, name)
         return self.exemplars(vocab)
 

@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kosgraph.arrays import batches, several
-from kosgraph.errors import InputError, NotFoundError, listed
-from kosgraph.graph.axes import delete_axis, score_property, write_axis, write_scores
+from kosgraph.blocks import Block
+from kosgraph.errors import InputError, NotFoundError, listed, require_confirmation
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.documents import document_ids, full_text
-from kosgraph.loaders.corpus_files import Source
-from kosgraph.loaders.files import FilePath
-from kosgraph.loaders.query_files import read_queries
+from kosgraph.loaders.formats.documents import Source
+from kosgraph.loaders.formats.files import FilePath
+from kosgraph.loaders.formats.queries import read_queries
 from kosgraph.queries.angles.documents import served_texts
 from kosgraph.queries.angles.spaces import open_space
 from kosgraph.queries.qualities.axes import (
@@ -28,9 +27,10 @@ from kosgraph.queries.qualities.axes import (
 )
 from kosgraph.queries.qualities.evaluation import AxisEvaluation, Confusion
 from kosgraph.queries.qualities.results import Scores
-from kosgraph.queries.qualities.scoring import Scorer
-from kosgraph.records import Block, Record, Results
-from kosgraph.service.api.handle import require_confirmation
+from kosgraph.queries.qualities.scoring import AxisScorer
+from kosgraph.records import Record, Results
+from kosgraph.store.axes import delete_axis, score_property, write_axis, write_scores
+from kosgraph.store.documents import document_ids, full_text
 from kosgraph.text.words import column_name
 
 _TEXTS_A_STEP = 2000
@@ -113,7 +113,7 @@ class Axes:
         steps = (
             ([i for i, _ in some], [t for _, t in some]) for some in batches(pairs, _TEXTS_A_STEP)
         )
-        scorer = Scorer(opened)
+        scorer = AxisScorer(opened)
         result = scorer.results(steps, len(pairs), len(pairs) == 1 if words is None else words)
         if len(result.without_vector) == len(pairs):
             raise scorer.space.no_vector(" ".join(text for _, text in pairs))
@@ -207,7 +207,7 @@ class Axes:
         self, catalog: Catalog, axes: Names, corpus: str, space: str | None, words: bool | None
     ) -> Scores:
         ids = document_ids(self._graph, catalog.get("Corpus", corpus).name)
-        scorer = Scorer(self._open(catalog, axes, space))
+        scorer = AxisScorer(self._open(catalog, axes, space))
         result = scorer.results(served_texts(scorer.space, corpus, ids), len(ids), bool(words))
         if len(result.without_vector) == len(ids):
             raise NotFoundError(

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from kosgraph.arrays import Floats, several
 from kosgraph.errors import InputError, NotFoundError
-from kosgraph.loaders.files import FilePath
-from kosgraph.loaders.numbers import read_similarities, read_word_lists
+from kosgraph.loaders.formats.files import FilePath
+from kosgraph.loaders.formats.number_tables import read_similarities, read_word_lists
 from kosgraph.queries.cohesion import Cohesion, Cohesions, check_list, cohesion, random_lists
 
 _TOLERANCE = 1e-6

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Self
 from kosgraph.graph.address import Address, configured_address
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.home import home_folder
-from kosgraph.queries.cypher import Rows, run_cypher
 from kosgraph.records import Results
+from kosgraph.store.cypher import CypherResult, run_cypher
 
 if TYPE_CHECKING:
     from kosgraph.queries.corpus_summary import CorpusSummary
@@ -46,7 +46,7 @@ def open_graph(home: Path, address: Address | None = None, scheduler: str | None
     """Connect, and upgrade what an earlier release stored."""
     graph = Graph(home, address, scheduler)
     if graph.needs_upgrade:
-        from kosgraph.service.api.migration import upgrade
+        from kosgraph.indexing.migration import upgrade
 
         with ExitStack() as on_failure:
             on_failure.callback(graph.close)
@@ -118,7 +118,7 @@ class Connection:
 
     def cypher(
         self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
-    ) -> Rows:
+    ) -> CypherResult:
         """Run a query of your own. It cannot change the graph unless `write` is set."""
         return run_cypher(self.graph, query, parameters or {}, write=write)
 

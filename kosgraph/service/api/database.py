@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from kosgraph.errors import DatabaseError, InputError, listed
+from kosgraph.blocks import Block
+from kosgraph.errors import DatabaseError, InputError, listed, require_confirmation
 from kosgraph.graph import backup
 from kosgraph.graph.address import configured_address
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.home import home_folder
 from kosgraph.graph.server import PrivateServer
-from kosgraph.records import Block, Record
+from kosgraph.records import Record
 from kosgraph.service.api.connection import open_graph
-from kosgraph.service.api.handle import require_confirmation
-
-_NODES = "MATCH (n) RETURN count(n)"
+from kosgraph.store.counts import node_count
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ class Database:
         graph = Graph(self._home)
         try:
             names = [f"the {kind.lower()} {name}" for kind, name in sorted(graph.probe().entries)]
-            nodes = graph.read(_NODES)[0][0] - 1  # an empty graph has its format's node
+            nodes = node_count(graph)
         finally:
             graph.close()
         return listed([f"{nodes:,} nodes", *names], 10) if nodes else ""

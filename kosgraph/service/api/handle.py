@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from kosgraph.errors import ConfirmationError
 from kosgraph.graph.catalog import Kind
 from kosgraph.graph.connection import Graph
 
@@ -21,11 +20,3 @@ class Handle:
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name!r}>"
-
-
-def require_confirmation(confirmed: bool, loss: str) -> None:
-    """`loss` is a sentence that says what would be lost."""
-    if not confirmed:
-        error = ConfirmationError(loss)
-        error.add_note("Pass confirm=True to go ahead.")
-        raise error

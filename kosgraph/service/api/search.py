@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 from kosgraph.arrays import several
 from kosgraph.bulk import in_bulk
 from kosgraph.errors import InputError, listed, require_positive
-from kosgraph.graph.documents import Document, full_text
-from kosgraph.loaders.files import FilePath
-from kosgraph.loaders.judgements import read_judgements
-from kosgraph.loaders.query_files import Queries, read_queries
+from kosgraph.loaders.formats.files import FilePath
+from kosgraph.loaders.formats.judgements import read_judgements
+from kosgraph.loaders.formats.queries import Queries, read_queries
 from kosgraph.queries.search.results import Hits, Ranking, Run, Scored
 from kosgraph.service.api.handle import Handle
+from kosgraph.store.documents import Document, full_text
 from kosgraph.text.words import words
 
 if TYPE_CHECKING:
-    from kosgraph.queries.narrowing import Where
     from kosgraph.queries.search.evaluation import Judgements, SearchEvaluation
     from kosgraph.queries.search.searcher import By, Searcher
+    from kosgraph.queries.selection import Where
 
 
 class SearchQuestions(Handle):

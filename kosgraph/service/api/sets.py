@@ -1,7 +1,7 @@
 """A corpus's set measures.
 
 Wherever a set is expected, give a `Term`, a `Concept`, a combination of those, or a text in the
-syntax of docs/sets.md. The options that all methods take are those of `Options`.
+syntax of docs/sets.md. The options that all methods take are those of `ScopeOptions`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,10 +10,10 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from kosgraph.arrays import Floats, several, top
-from kosgraph.errors import require_positive
-from kosgraph.loaders.files import FilePath
-from kosgraph.loaders.nearest_edges import write_nearest
-from kosgraph.loaders.numbers import read_rated_pairs, read_values
+from kosgraph.errors import require_confirmation, require_positive
+from kosgraph.indexing.nearest_edges import write_nearest
+from kosgraph.loaders.formats.files import FilePath
+from kosgraph.loaders.formats.number_tables import read_rated_pairs, read_values
 from kosgraph.queries.audit.links import Recovery, recover_hidden
 from kosgraph.queries.audit.report import Audit, audit
 from kosgraph.queries.audit.usage import Usage
@@ -21,11 +21,11 @@ from kosgraph.queries.sets import extension, measures, projection, vectors, word
 from kosgraph.queries.sets.expressions import Set, Term
 from kosgraph.queries.sets.formulas import choose
 from kosgraph.queries.sets.nearest import Nearest, nearest, nearest_of_all
-from kosgraph.queries.sets.scope import Options, Scope
+from kosgraph.queries.sets.scope import Scope, ScopeOptions
 from kosgraph.queries.sets.syntax import parse
 from kosgraph.records import Record, Results
 from kosgraph.service.api.cohesion import CohesionQuestions
-from kosgraph.service.api.handle import Handle, require_confirmation
+from kosgraph.service.api.handle import Handle
 
 if TYPE_CHECKING:
     from kosgraph.service.api.space import SpaceLoad
@@ -44,7 +44,7 @@ class Linked(Record):
 
 class SetQuestions(Handle, CohesionQuestions):
     def measure(
-        self, a: Set | str, b: Set | str, *, examples: int = 5, **options: Unpack[Options]
+        self, a: Set | str, b: Set | str, *, examples: int = 5, **options: Unpack[ScopeOptions]
     ) -> measures.Measure:
         """The sizes and the overlap of two sets, every measure of those, and shared documents."""
         few = parse(a), parse(b)
@@ -57,13 +57,13 @@ class SetQuestions(Handle, CohesionQuestions):
         *,
         by: str = "jaccard",
         vocab: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[ScopeOptions],
     ) -> Nearest:
         """The nearest terms, or concepts of `vocab`, by jaccard, index_a, index_b, q or profile."""
         return nearest(self._scope(options), term, k, by, vocab, options.get("lang"))
 
     def matrix(
-        self, sets: Iterable[Set | str], *, by: str = "jaccard", **options: Unpack[Options]
+        self, sets: Iterable[Set | str], *, by: str = "jaccard", **options: Unpack[ScopeOptions]
     ) -> measures.Matrix:
         """One measure for all pairs. The rows of `by="q"` are the sets' Kuratowski vectors."""
         return measures.matrix(self._scope(options), several(sets), by)
@@ -74,7 +74,7 @@ class SetQuestions(Handle, CohesionQuestions):
         on: Iterable[Set | str] = (),
         vocab: str | None = None,
         k: int = 10,
-        **options: Unpack[Options],
+        **options: Unpack[ScopeOptions],
     ) -> projection.Projection:
         """Each set's projection `on` a universe, else on the k most telling concepts or terms."""
         scope = self._scope(options)
@@ -86,14 +86,14 @@ class SetQuestions(Handle, CohesionQuestions):
         terms: Iterable[Set | str] = (),
         *,
         encoding: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[ScopeOptions],
     ) -> extension.Extension:
         """Lip, Kat and Com of some terms' values, and the McShane–Whitney estimate for others."""
         given = values if isinstance(values, Mapping) else read_values(values, encoding)
         return extension.extend(self._scope(options), given, several(terms))
 
     def compare_distances(
-        self, words: Sequence[str], spaces: str | Iterable[str], **options: Unpack[Options]
+        self, words: Sequence[str], spaces: str | Iterable[str], **options: Unpack[ScopeOptions]
     ) -> vectors.DistanceTable:
         """The first word's q to the others, beside its Euclidean and cosine distances in spaces."""
         from kosgraph.queries.angles.spaces import word_vectors
@@ -107,7 +107,12 @@ class SetQuestions(Handle, CohesionQuestions):
         return vectors.distance_table(measures.matrix(scope, list(map(Term, words)), "q"), found)
 
     def save_space(
-        self, name: str, dimensions: int = 300, *, confirm: bool = False, **options: Unpack[Options]
+        self,
+        name: str,
+        dimensions: int = 300,
+        *,
+        confirm: bool = False,
+        **options: Unpack[ScopeOptions],
     ) -> "SpaceLoad":
         """Store the terms' profiles as a vector space, for angles and axes with no vector file."""
         from kosgraph.service.api.space import Space
@@ -148,7 +153,7 @@ class SetQuestions(Handle, CohesionQuestions):
         *,
         by: str = "profile",
         encoding: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[ScopeOptions],
     ) -> wordsim.WordSimilarity:
         """Spearman's correlation of a measure with ratings of (word, word, rating)."""
         rated = (
@@ -158,14 +163,14 @@ class SetQuestions(Handle, CohesionQuestions):
 
     def _similarities(self, lists: list[list[Any]], **options: Any) -> Iterable[Floats]:
         by = choose(options.pop("by", "dice"), SIMILARITIES)
-        scope = self._scope(cast("Options", options))
+        scope = self._scope(cast("ScopeOptions", options))
         return (measures.matrix(scope, words, by).values for words in lists)
 
     def _words(self, **options: Any) -> Sequence[Term]:
         options.pop("by", None)
-        family = self._scope(cast("Options", options)).family
+        family = self._scope(cast("ScopeOptions", options)).family
         rows = top(family.term_measures, _COMMON_WORDS).tolist()
         return [Term(family.terms.names[row]) for row in rows if family.term_measures[row]]
 
-    def _scope(self, options: Options) -> Scope:
+    def _scope(self, options: ScopeOptions) -> Scope:
         return Scope(self._graph, self.name, options)

@@ -10,23 +10,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kosgraph.arrays import Floats
-from kosgraph.errors import InputError, listed
-from kosgraph.graph.axes import axes_in, delete_axis
+from kosgraph.blocks import Block as Shown
+from kosgraph.blocks import facts
+from kosgraph.errors import InputError, listed, require_confirmation
 from kosgraph.graph.catalog import Catalog, Entry, check_name
 from kosgraph.graph.connection import Graph
-from kosgraph.loaders.files import FilePath
-from kosgraph.loaders.space import drop_space, write_model, write_vectors
-from kosgraph.loaders.space_edges import release_space
-from kosgraph.loaders.vector_files import Block, Skipped, given_vectors, read_vectors
+from kosgraph.indexing.spaces import follow_space, loss_of_pins, remove_space
+from kosgraph.loaders.formats.files import FilePath
+from kosgraph.loaders.formats.vectors import Block, Skipped, given_vectors, read_vectors
+from kosgraph.loaders.space import write_model, write_vectors
 from kosgraph.queries.angles.geometry import has_direction, unit
 from kosgraph.queries.angles.models import identify
 from kosgraph.queries.angles.spaces import open_space, space_keys
-from kosgraph.records import Block as Shown
-from kosgraph.records import Record, Results, facts
+from kosgraph.records import Record, Results
 from kosgraph.service.api.angles import AngleQuestions
 from kosgraph.service.api.cohesion import CohesionQuestions
-from kosgraph.service.api.handle import require_confirmation
-from kosgraph.service.api.space_index import follow_space, loss_of_pins
+from kosgraph.store.axes import axes_in
 from kosgraph.text.languages import language_tag
 
 
@@ -120,14 +119,7 @@ class Space(AngleQuestions, CohesionQuestions):
                 + (f", the axes {listed(axes)}." if axes else ".")
                 + "".join(loss_of_pins(graph, name, v.name) for v in catalog.all("Vocabulary")),
             )
-            for axis in axes:
-                with graph.lock("Axis", axis) as now:
-                    delete_axis(graph, now, axis)
-            graph.write(lambda tx: tx.touch("Space", name, {"ready": False}))
-            for corpus in graph.probe().corpora_indexed_by("Space", name):
-                with graph.lock("Corpus", corpus):
-                    release_space(graph, corpus, name)
-            drop_space(graph, name)
+            remove_space(graph, name, axes)
         return SpaceDrop(name, tuple(corpora), tuple(axes))
 
     def _write(

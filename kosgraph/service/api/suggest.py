@@ -6,22 +6,22 @@ from os import PathLike
 from kosgraph.arrays import several
 from kosgraph.errors import InputError, require_positive
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.documents import Document, full_text
-from kosgraph.loaders.corpus_files import Source, as_documents, read_documents
-from kosgraph.loaders.files import FilePath, read_text
-from kosgraph.loaders.query_files import Queries, read_queries
-from kosgraph.loaders.subjects import link_subjects
+from kosgraph.loaders.corpus.subjects import link_subjects
+from kosgraph.loaders.formats.documents import Source, as_documents, read_documents
+from kosgraph.loaders.formats.files import FilePath, read_text
+from kosgraph.loaders.formats.queries import Queries, read_queries
 from kosgraph.progress import log
 from kosgraph.queries.subjects.evaluation import SubjectEvaluation, evaluate, hold_out
 from kosgraph.queries.subjects.suggestions import (
     Question,
     SuggestionBatch,
     Suggestions,
-    Wishes,
+    SuggestOptions,
     branch_of,
     suggest,
 )
-from kosgraph.queries.subjects.teacher import Teacher, teacher
+from kosgraph.queries.subjects.training_set import TrainingSet, training_set
+from kosgraph.store.documents import Document, full_text
 from kosgraph.text.languages import language_of, language_tag
 
 _USUAL_HOLDOUT = 0.1
@@ -86,7 +86,7 @@ class Suggester:
         shown = shown and language_tag(shown)
         documents, source = read_queries(texts, encoding), self._teacher()
         branch = branch_of(source.thesaurus, several(under), several(exclude))
-        wishes = Wishes(k, threshold, branch, evidence)
+        wishes = SuggestOptions(k, threshold, branch, evidence)
         questions = _questions(source, documents.items(), lang)
         return SuggestionBatch(tuple(suggest(source, questions, wishes, shown)))
 
@@ -141,8 +141,8 @@ class Suggester:
             raise InputError(f"Name a test file, or a corpus that has subjects of {self.vocab}.")
         return evaluate(*hold_out(source, share), threshold)
 
-    def _teacher(self) -> Teacher:
-        source = teacher(self._graph, self._graph.probe(), self.vocab, self.corpus)
+    def _teacher(self) -> TrainingSet:
+        source = training_set(self._graph, self._graph.probe(), self.vocab, self.corpus)
         if self.corpus is not None and not len(source.documents):
             log.warning(
                 f"No document of {self.corpus} has a subject of {self.vocab}, so labels alone "
@@ -157,7 +157,7 @@ def _check(threshold: float) -> None:
 
 
 def _questions(
-    source: Teacher, documents: Iterable[tuple[str, Document]], lang: str | None
+    source: TrainingSet, documents: Iterable[tuple[str, Document]], lang: str | None
 ) -> list[Question]:
     questions = []
     for id_, document in documents:

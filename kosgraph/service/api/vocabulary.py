@@ -9,38 +9,33 @@ from shlex import quote
 from typing import TYPE_CHECKING, Unpack
 
 from kosgraph.arrays import several
+from kosgraph.blocks import Block
 from kosgraph.bulk import in_bulk
-from kosgraph.errors import counted, listed, require_positive
+from kosgraph.errors import counted, listed, require_confirmation, require_positive
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.patterns import CONCEPTS, CONCEPTS_BY_URI
 from kosgraph.ontology import facts
-from kosgraph.ontology.browser import Browser, browser
 from kosgraph.ontology.edits import with_edits
-from kosgraph.ontology.stored import thesaurus
-from kosgraph.ontology.stored_facts import stored_facts, stored_source
-from kosgraph.ontology.views import ConceptDetails, FoundConcepts, Similarity, Tree
-from kosgraph.records import Block, Record, Results
-from kosgraph.service.api.handle import Handle, require_confirmation
+from kosgraph.queries.browsing.browser import Browser, browser
+from kosgraph.queries.browsing.results import ConceptDetails, FoundConcepts, Similarity, Tree
+from kosgraph.records import Record, Results
+from kosgraph.service.api.handle import Handle
+from kosgraph.store.counts import concept_count, documents_by_concept
+from kosgraph.store.thesauri import thesaurus
+from kosgraph.store.vocabularies import stored_facts, stored_source
 from kosgraph.text.languages import language_tag
 
 if TYPE_CHECKING:
     import rdflib
 
-    from kosgraph.loaders.files import FilePath
-    from kosgraph.loaders.vocabulary_files import Options, Source
+    from kosgraph.indexing.changes.exclusions import Exclusion
+    from kosgraph.indexing.changes.vocabulary import VocabularyChange
+    from kosgraph.loaders.formats.files import FilePath
+    from kosgraph.loaders.formats.vocabularies import ReadOptions, Source
     from kosgraph.ontology.checks import CheckReport
     from kosgraph.ontology.diff import VocabularyDiff
     from kosgraph.ontology.skos import Skos
-    from kosgraph.service.api.exclusions import Exclusion
     from kosgraph.service.api.vocabulary_files import Edition
-    from kosgraph.service.api.vocabulary_loading import VocabularyChange
-
-_SIZE = f"{CONCEPTS} RETURN count(n)"
-_DOCUMENTS = f"""
-{CONCEPTS_BY_URI} MATCH (n)-[:MENTIONED_IN|ABOUT]-(d) WITH uri, count(DISTINCT d) AS documents
-RETURN collect([uri, documents])
-"""
 
 
 @dataclass(frozen=True)
@@ -103,7 +98,7 @@ class Vocabulary(Handle):
         *sources: Source,
         dry_run: bool = False,
         confirm: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[ReadOptions],
     ) -> VocabularyChange:
         """Load files or rdflib graphs as this vocabulary, or as its new version.
 
@@ -111,9 +106,9 @@ class Vocabulary(Handle):
         type whose instances are the concepts, `label` a property that names them, `context` a
         local copy of a JSON-LD context, and `encoding` that of files which are not Unicode.
         """
-        from kosgraph.loaders.vocabulary_files import read_vocabulary
-        from kosgraph.loaders.vocabulary_version import version_of
-        from kosgraph.service.api.vocabulary_loading import load_version
+        from kosgraph.indexing.changes.vocabulary import load_version
+        from kosgraph.loaders.formats.vocabularies import read_vocabulary
+        from kosgraph.loaders.vocabulary.version import version_of
 
         check_name("Vocabulary", self.name)
         version = version_of(read_vocabulary(sources, **options))
@@ -160,7 +155,7 @@ class Vocabulary(Handle):
         return checked(self._source(), lang and language_tag(lang), output)
 
     def diff(
-        self, new: Edition, *, output: FilePath | None = None, **options: Unpack[Options]
+        self, new: Edition, *, output: FilePath | None = None, **options: Unpack[ReadOptions]
     ) -> VocabularyDiff:
         """How a file, an rdflib graph or another `Vocabulary` differs from this one."""
         from kosgraph.service.api.vocabulary_files import diff_vocabularies
@@ -170,14 +165,14 @@ class Vocabulary(Handle):
     @in_bulk()
     def export(self, file: FilePath) -> VocabularyExport:
         """Write Turtle, RDF/XML, N-Triples, JSON-LD or CSV, as the file's ending says."""
-        from kosgraph.loaders.vocabulary_export import check_ending, export_vocabulary
+        from kosgraph.loaders.vocabulary.export import check_ending, export_vocabulary
 
         check_ending(file)
         return VocabularyExport(self.name, str(file), export_vocabulary(self._source(), file))
 
     @in_bulk()
     def to_rdflib(self) -> rdflib.Graph:
-        from kosgraph.loaders.vocabulary_export import as_rdflib
+        from kosgraph.loaders.vocabulary.export import as_rdflib
 
         return as_rdflib(self._source().triples)
 
@@ -195,7 +190,7 @@ class Vocabulary(Handle):
 
         `output` saves all exclusions as a table, and `file` reads more from such a table.
         """
-        from kosgraph.service.api.exclusions import change_exclusions, list_exclusions
+        from kosgraph.indexing.changes.exclusions import change_exclusions, list_exclusions
 
         if labels or file:
             change_exclusions(self._graph, self.name, labels, lang, concept, file, encoding, undo)
@@ -203,19 +198,19 @@ class Vocabulary(Handle):
 
     def drop(self, *, confirm: bool = False) -> VocabularyDropped:
         """Delete it. Documents' subjects wait for a vocabulary that has them again."""
-        from kosgraph.service.api.indexing import drop_vocabulary
+        from kosgraph.indexing.vocabularies import drop_vocabulary
 
         with self._graph.lock("Vocabulary", self.name) as catalog:
             if ("Vocabulary", self.name) not in catalog.entries:
                 catalog.get("Vocabulary", self.name)
-            count = self._graph.read(_SIZE, vocab=self.name)[0][0]
+            count = concept_count(self._graph, self.name)
             if not confirm:
                 require_confirmation(confirm, self._loss(catalog, count))
             drop_vocabulary(self._graph, self.name)
         return VocabularyDropped(self.name, count)
 
     def _loss(self, catalog: Catalog, count: int) -> str:
-        from kosgraph.service.api.space_index import loss_of_pins
+        from kosgraph.indexing.spaces import loss_of_pins
 
         graph, name = self._graph, self.name
         corpora = ", ".join(catalog.corpora_indexed_by("Vocabulary", name))
@@ -249,4 +244,4 @@ class Vocabulary(Handle):
             return stored_source(self._graph, entry)
 
     def _documents(self, uris: list[str]) -> dict[str, int]:
-        return dict(self._graph.read(_DOCUMENTS, vocab=self.name, uris=uris)[0][0])
+        return documents_by_concept(self._graph, self.name, uris)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias, Unpack, runtime_checkable
 
 from kosgraph.bulk import in_bulk
 from kosgraph.exports import write_csv
-from kosgraph.loaders.files import FilePath
-from kosgraph.loaders.vocabulary_files import Options, Source, read_vocabulary
+from kosgraph.loaders.formats.files import FilePath
+from kosgraph.loaders.formats.vocabularies import ReadOptions, Source, read_vocabulary
 from kosgraph.ontology.diff import Change, VocabularyDiff, compare
 from kosgraph.ontology.facts import Facts
 
@@ -31,7 +31,7 @@ Edition: TypeAlias = "Loaded | Source | Sequence[Source]"
 
 @in_bulk()
 def check_vocabulary(
-    *sources: Source, output: FilePath | None = None, **options: Unpack[Options]
+    *sources: Source, output: FilePath | None = None, **options: Unpack[ReadOptions]
 ) -> CheckReport:
     """Check files or rdflib graphs as one vocabulary. `output` gets every finding as CSV."""
     return checked(read_vocabulary(sources, **options), options.get("lang"), output)
@@ -39,7 +39,7 @@ def check_vocabulary(
 
 @in_bulk()
 def diff_vocabularies(
-    old: Edition, new: Edition, *, output: FilePath | None = None, **options: Unpack[Options]
+    old: Edition, new: Edition, *, output: FilePath | None = None, **options: Unpack[ReadOptions]
 ) -> VocabularyDiff:
     """Compare two versions, each a file, a list of files, an rdflib graph or a `Vocabulary`."""
 

@@ -42,7 +42,7 @@ def sets(
     words: tuple[str, ...], file: str | None, encoding: str | None, csv: str | None, **options: Any
 ) -> Record:
     """Give 2 to 5,000 words weighted sets whose q equals their distance."""
-    from kosgraph.loaders.files import lines
+    from kosgraph.loaders.formats.files import lines
 
     more = filter(None, map(str.strip, lines(file, encoding))) if file else ()
     return saved(connection().weighted_sets([*words, *more], **options), csv)

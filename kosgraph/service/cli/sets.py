@@ -47,7 +47,7 @@ def atom_options(command: Callable[..., T]) -> Callable[..., T]:
         if weight and weights:
             raise click.UsageError("Give --weight or --weights, not both.")
         if weights:
-            from kosgraph.loaders.numbers import read_values
+            from kosgraph.loaders.formats.number_tables import read_values
 
             return command(weights=read_values(weights, options.get("encoding")), **options)
         return command(weights=weight, **options)

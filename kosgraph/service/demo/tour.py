@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from kosgraph.records import Block, Marked, Record
+from kosgraph.blocks import Block, Marked
+from kosgraph.records import Record
 from kosgraph.service.api.connection import Connection
 from kosgraph.service.demo import NAME, load_demo
 
@@ -20,7 +21,7 @@ _NEXT = (
 
 
 @dataclass(frozen=True)
-class Step(Record):
+class TourStep(Record):
     title: str
     command: str
     lines: tuple[str, ...]
@@ -30,7 +31,7 @@ class Step(Record):
 class Tour(Record):
     concepts: int
     documents: int
-    steps: tuple[Step, ...]
+    steps: tuple[TourStep, ...]
     try_next: tuple[str, ...]
 
     def blocks(self) -> Iterable[Block]:
@@ -51,23 +52,23 @@ def tour(kg: Connection) -> Tour:
     return Tour(*sizes, tuple(_steps(kg)), _NEXT)
 
 
-def _steps(kg: Connection) -> Iterator[Step]:
+def _steps(kg: Connection) -> Iterator[TourStep]:
     corpus, in_corpus = kg.corpus(NAME), f"--corpus {NAME}"
 
     hits = corpus.search(_QUESTION, doc_lang="en", k=1)
-    yield Step(
+    yield TourStep(
         "Search across languages, with evidence",
         f'kosgraph search "{_QUESTION}" {in_corpus} --doc-lang en',
         tuple(f"{hit.title}: {', '.join(map(str, hit.evidence.words))}" for hit in hits),
     )
     subjects = kg.suggester(NAME, NAME).suggest(_TEXT, lang="en", k=4)
-    yield Step(
+    yield TourStep(
         "Suggest subjects",
         f'kosgraph suggest "{_TEXT}" --vocab {NAME} {in_corpus}',
         (", ".join(f"{one.label} {one.score:.2f}" for one in subjects),),
     )
     both = corpus.measure(f"{NAME}:drought", f"{NAME}:harvest")
-    yield Step(
+    yield TourStep(
         "Measure two terms or concepts",
         f"kosgraph measure {NAME}:drought {NAME}:harvest {in_corpus}",
         (
@@ -76,25 +77,25 @@ def _steps(kg: Connection) -> Iterator[Step]:
         ),
     )
     nearest = corpus.nearest("malaria", k=4, lang="en")
-    yield Step(
+    yield TourStep(
         "Find the nearest terms",
         f"kosgraph nearest malaria {in_corpus} --lang en",
         (", ".join(f"{one.label} {one.score:.2f}" for one in nearest),),
     )
     group = corpus.cohesion(_LIST)
-    yield Step(
+    yield TourStep(
         "See how well a list holds together",
         f"kosgraph cohesion {' '.join(_LIST)} {in_corpus}",
         (f"SSA {group.ssa:.2f}, SSV {group.ssv:.2f}; {group.least_fitting} fits least",),
     )
     angles = kg.space("demo-en").angles("barns and flour", vocab=NAME, k=4)
-    yield Step(
+    yield TourStep(
         "Place a text by its angles to concepts",
         f'kosgraph angles "barns and flour" --vocab {NAME} --space demo-en',
         (", ".join(f"{one.label} {one.degrees:.0f}°" for one in angles),),
     )
     titles = sorted(row["d.title"] for row in kg.cypher(_CYPHER).rows)
-    yield Step(
+    yield TourStep(
         "Ask the graph itself", f'kosgraph cypher "{_CYPHER}"', (f"{'; '.join(titles[:3])}; …",)
     )
 

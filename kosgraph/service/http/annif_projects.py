@@ -10,9 +10,9 @@ from kosgraph.errors import NotFoundError
 from kosgraph.graph.cache import Key
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
-from kosgraph.ontology.stored import thesaurus
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.subjects.teacher import teacher
+from kosgraph.queries.subjects.training_set import training_set
+from kosgraph.store.thesauri import thesaurus
 from kosgraph.text.languages import UNDETERMINED
 
 
@@ -120,6 +120,6 @@ def _labelled(vocabulary: Thesaurus) -> list[str]:
 
 def _taught(graph: Graph, catalog: Catalog, vocab: str, corpus: str) -> list[str]:
     """The languages of the documents that have subjects, the commonest first."""
-    source = teacher(graph, catalog, vocab, corpus)
+    source = training_set(graph, catalog, vocab, corpus)
     counts = Counter(source.corpus.languages[source.documents].tolist())
     return [language for language, _ in counts.most_common()]

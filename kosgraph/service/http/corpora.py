@@ -6,12 +6,11 @@ from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from kosgraph.errors import InputError
-from kosgraph.graph.documents import Document
+from kosgraph.indexing.changes.corpus_report import CorpusChange
 from kosgraph.queries.corpus_summary import CorpusDetails, CorpusSummary
 from kosgraph.queries.search.evaluation import SearchEvaluation
 from kosgraph.queries.search.results import Hits, Run
 from kosgraph.records import Results
-from kosgraph.service.api.corpus_change import CorpusChange
 from kosgraph.service.http.limits import (
     MAX_LIST,
     Batch,
@@ -21,13 +20,14 @@ from kosgraph.service.http.limits import (
     Offset,
     Phrase,
     QueryText,
-    Question,
+    RequestModel,
     Several,
     Text,
     Where,
     check_results,
 )
 from kosgraph.service.http.routing import REPORT, WRITE, Kg, Router
+from kosgraph.store.documents import Document
 
 router = Router(prefix="/api/corpora", tags=["Corpora and search"])
 
@@ -55,7 +55,7 @@ class NewDocument(Content):
     id: Phrase | int | None = None
 
 
-class Addition(Question):
+class Addition(RequestModel):
     """The corpus remembers each `vocab` and `space`, and is indexed by them from now on."""
 
     documents: Batch[NewDocument]
@@ -64,11 +64,11 @@ class Addition(Question):
     space: Several[Phrase] = Field([])
 
 
-class Removal(Question):
+class Removal(RequestModel):
     ids: Batch[Phrase | int]
 
 
-class Narrowing(Question):
+class Narrowing(RequestModel):
     k: K = 10
     by: By = None
     doc_lang: Several[Language] = Field([], description="Only documents in these languages.")
@@ -96,7 +96,7 @@ class SearchBatch(Narrowing):
     evidence: bool = False
 
 
-class JudgedQueries(Question):
+class JudgedQueries(RequestModel):
     """`qrels` has, for each query's id, the grade of each judged document."""
 
     queries: ById[QueryText]

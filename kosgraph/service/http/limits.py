@@ -6,8 +6,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 from pydantic_core import PydanticKnownError
 
 from kosgraph.errors import InputError
-from kosgraph.graph.metadata import as_texts
 from kosgraph.service.api.corpus import Corpus
+from kosgraph.store.metadata import as_texts
 
 MAX_BODY_BYTES = 10 * 2**20
 MAX_TEXT = 1_000_000
@@ -79,7 +79,7 @@ Where = Annotated[
 ]
 
 
-class Question(BaseModel):
+class RequestModel(BaseModel):
     """Fields are named as the Python API's arguments. A misspelt one is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid")

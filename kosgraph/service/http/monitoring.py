@@ -23,21 +23,21 @@ router = Router(tags=["Operation"])
 
 
 @dataclass(frozen=True)
-class Status(Record):
+class Health(Record):
     status: str
 
 
-@router.get("/health", response_model=Status)
-async def health() -> Status:
+@router.get("/health", response_model=Health)
+async def health() -> Health:
     """The process is alive, however busy its threads are."""
-    return Status("alive")
+    return Health("alive")
 
 
 @router.answer("GET", "/ready")
-def ready(kg: Kg) -> Status:
+def ready(kg: Kg) -> Health:
     """Neo4j answers."""
     kg.graph.probe()
-    return Status("ready")
+    return Health("ready")
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

@@ -14,9 +14,9 @@ from urllib.parse import quote, unquote, urlencode
 
 from fastapi.responses import HTMLResponse
 
-from kosgraph.ontology.stored import thesaurus
-from kosgraph.ontology.views import ConceptDetails
+from kosgraph.queries.browsing.results import ConceptDetails
 from kosgraph.service.api.connection import Connection
+from kosgraph.store.thesauri import thesaurus
 
 # Only the browser has the fragment, so it asks again with that added to the id.
 _SCRIPT = """

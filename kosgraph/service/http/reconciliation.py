@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 from typing_extensions import TypedDict
 
-from kosgraph.ontology.views import Found
+from kosgraph.queries.browsing.results import FoundConcept
 from kosgraph.service.api.vocabulary import Vocabulary
 from kosgraph.service.http.limits import MAX_K, MAX_LIST, Few, Language, Phrase, QueryText
 from kosgraph.service.http.preview_page import escaped_name, preview_page
@@ -150,7 +150,7 @@ def _candidates(vocabulary: Vocabulary, cells: dict[str, Cell], lang: str | None
     return answers
 
 
-def _candidate(found: Found, certain: bool) -> Candidate:
+def _candidate(found: FoundConcept, certain: bool) -> Candidate:
     return {
         **_entity(found),
         "type": _TYPES,
@@ -160,7 +160,7 @@ def _candidate(found: Found, certain: bool) -> Candidate:
     }
 
 
-def _entity(found: Found) -> Entity:
+def _entity(found: FoundConcept) -> Entity:
     entity: Entity = {"id": found.uri, "name": found.label}
     if found.matched_lang and found.matched != found.label:
         entity["description"] = f"{found.matched} ({found.matched_lang})"

@@ -25,7 +25,7 @@ from kosgraph.service.http.limits import (
     Language,
     Number,
     Phrase,
-    Question,
+    RequestModel,
     Seed,
     Several,
     Share,
@@ -46,7 +46,7 @@ def one_of(choices: tuple[str, ...], default: str) -> str:
     return Field(default, max_length=20, json_schema_extra={"enum": [*choices]})
 
 
-class Atoms(Question):
+class Atoms(RequestModel):
     lang: Language | None = Field(None, description="Only documents in this language.")
     where: Where = Field([])
     window: int | None = Field(None, ge=1, le=MAX_WINDOW, description="Count runs of words.")
@@ -66,7 +66,7 @@ class Pair(Atoms):
     examples: int = Field(5, ge=0, le=MAX_LIST, description="How many shared documents to name.")
 
 
-class Neighbours(Atoms):
+class NearestRequest(Atoms):
     term: SetText = Field(examples=["gold"])
     k: K = 10
     by: str = one_of(RANKINGS, "jaccard")
@@ -104,11 +104,11 @@ class Similarities(WeighedAtoms):
     by: str = one_of(SIMILARITIES, "dice")
 
 
-class WordLists(Question):
+class WordLists(RequestModel):
     lists: Several[Several[Phrase]] = Field(examples=[[["gold", "silver", "wheat"]]])
 
 
-class RandomLists(Question):
+class RandomLists(RequestModel):
     lists: Few = 16
     size: Few = 5
     pool: int = Field(100, ge=1, le=MAX_BATCH)
@@ -123,7 +123,7 @@ class RandomCorpusLists(RandomLists, Similarities):
     pass
 
 
-class GivenSimilarities(Question):
+class GivenSimilarities(RequestModel):
     words: Several[Phrase]
     values: Several[Several[Share]]
 
@@ -135,7 +135,7 @@ def measure(kg: Kg, corpus: str, asked: Annotated[Pair, Query()]) -> Measure:
 
 
 @router.answer("GET", "/corpora/{corpus}/nearest")
-def nearest(kg: Kg, corpus: str, asked: Annotated[Neighbours, Query()]) -> Nearest:
+def nearest(kg: Kg, corpus: str, asked: Annotated[NearestRequest, Query()]) -> Nearest:
     """The terms or concepts that are nearest to a set."""
     return kg.corpus(corpus).nearest(**asked.model_dump())
 

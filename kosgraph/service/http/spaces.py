@@ -21,7 +21,7 @@ from kosgraph.service.http.limits import (
     K,
     Language,
     Phrase,
-    Question,
+    RequestModel,
     Several,
     Text,
     check_listable,
@@ -32,12 +32,12 @@ from kosgraph.service.http.sets import one_of
 router = Router(prefix="/api", tags=["Spaces, angles and axes"])
 
 
-class Frame(Question):
+class FrameRequest(RequestModel):
     vocab: Phrase
     lang: Language | None = Field(None, description="The language of the labels shown.")
 
 
-class Closest(Frame):
+class Closest(FrameRequest):
     k: K = 10
     concepts: Several[Phrase] = Field([], description="These instead of the k closest.")
 
@@ -51,12 +51,12 @@ class DocumentAngles(Closest):
     id: Phrase
 
 
-class CorpusAngles(Frame):
+class CorpusAngles(FrameRequest):
     corpus: Phrase
     concepts: list[Phrase] = Field(min_length=1, max_length=MAX_LIST)
 
 
-class Comparing(Question):
+class Comparing(RequestModel):
     """Two `corpora` pair their documents by id. `pairs` are texts or, with corpora, ids."""
 
     other: Phrase
@@ -66,12 +66,12 @@ class Comparing(Question):
     k: K = 10
 
 
-class Words(Question):
+class Words(RequestModel):
     words: Several[Phrase]
     distance: str = one_of(DISTANCES, "euclidean")
 
 
-class OnAxes(Question):
+class OnAxes(RequestModel):
     axes: Several[Phrase]
     space: Phrase | None = None
 
@@ -81,12 +81,12 @@ class TextScores(OnAxes):
     words: bool | None = Field(None, description="Add each word's part. A single text has it.")
 
 
-class LabelledText(Question):
+class LabelledText(RequestModel):
     text: Text
     label: Literal["positive", "negative"]
 
 
-class AxisTrial(Question):
+class AxisTrial(RequestModel):
     test: Batch[LabelledText]
     space: Phrase | None = None
 
@@ -121,7 +121,7 @@ def corpus_angles(kg: Kg, space: str, asked: CorpusAngles) -> AngleMatrix:
 
 
 @router.answer("GET", "/spaces/{space}/exemplars", REPORT)
-def exemplars(kg: Kg, space: str, asked: Annotated[Frame, Query()]) -> ExemplarList:
+def exemplars(kg: Kg, space: str, asked: Annotated[FrameRequest, Query()]) -> ExemplarList:
     """What stands for each concept in a space."""
     return kg.space(space).exemplars(**asked.model_dump())
 

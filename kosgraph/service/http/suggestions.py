@@ -11,7 +11,7 @@ from kosgraph.service.http.limits import (
     K,
     Language,
     Phrase,
-    Question,
+    RequestModel,
     Several,
     Share,
     Text,
@@ -22,25 +22,25 @@ from kosgraph.service.http.routing import REPORT, Kg, Router
 router = Router(prefix="/api/vocabularies/{vocab}", tags=["Subject suggestion"])
 
 
-class Learning(Question):
+class Learning(RequestModel):
     corpus: Phrase | None = Field(None, description="Learn from its documents' subjects.")
     lang: Language | None = Field(None, description="The text's; otherwise it is detected.")
     threshold: Share = 0.0
 
 
-class Wishes(Learning):
+class SuggestRequestOptions(Learning):
     k: K = 10
     under: Several[Phrase] = Field([])
     exclude: Several[Phrase] = Field([])
     label_lang: Language | None = None
 
 
-class OneText(Wishes):
+class OneText(SuggestRequestOptions):
     text: Text = Field(examples=["Drought ruins the wheat harvest"])
     evidence: bool = True
 
 
-class ManyTexts(Wishes):
+class ManyTexts(SuggestRequestOptions):
     texts: Batch[Text] | ById[Text]
     evidence: bool = False
 

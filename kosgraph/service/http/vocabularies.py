@@ -7,15 +7,15 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import Field
 
+from kosgraph.indexing.changes.exclusions import Exclusion
 from kosgraph.ontology.checks import CheckReport
 from kosgraph.ontology.diff import VocabularyDiff
-from kosgraph.ontology.views import Branch, ConceptDetails, FoundConcepts, Similarity
 from kosgraph.queries.audit.links import Recovery
 from kosgraph.queries.audit.report import Audit
+from kosgraph.queries.browsing.results import Branch, ConceptDetails, FoundConcepts, Similarity
 from kosgraph.records import Results
-from kosgraph.service.api.exclusions import Exclusion
 from kosgraph.service.api.vocabulary import VocabularySummary
-from kosgraph.service.http.limits import MAX_K, Few, K, Language, Phrase, Question, Seed
+from kosgraph.service.http.limits import MAX_K, Few, K, Language, Phrase, RequestModel, Seed
 from kosgraph.service.http.routing import REPORT, Kg, Router
 
 MAX_DEPTH = 10
@@ -32,7 +32,7 @@ class TreePage(Results[Branch]):
     total: int
 
 
-class Labelled(Question):
+class Labelled(RequestModel):
     lang: Language | None = Field(None, description="The language of the labels shown.")
 
 
@@ -40,7 +40,7 @@ class OneConcept(Labelled):
     concept: ConceptText = Field(examples=["gold"])
 
 
-class Finding(Labelled):
+class FindRequest(Labelled):
     query: Phrase = Field(examples=["gol"])
     k: K = 10
     deprecated: bool = False
@@ -86,7 +86,7 @@ def concept(kg: Kg, vocab: str, asked: Annotated[OneConcept, Query()]) -> Concep
 
 
 @router.answer("GET", "/{vocab}/find")
-def find(kg: Kg, vocab: str, asked: Annotated[Finding, Query()]) -> FoundConcepts:
+def find(kg: Kg, vocab: str, asked: Annotated[FindRequest, Query()]) -> FoundConcepts:
     """Find concepts by a label in any language, despite typing errors."""
     return kg.vocabulary(vocab).find(**asked.model_dump())
 

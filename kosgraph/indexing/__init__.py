@@ -1,0 +1,1 @@
+"""Keep derived edges current: mentions, subjects, mappings, exemplars and nearest concepts."""

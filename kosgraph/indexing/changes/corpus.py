@@ -1,0 +1,145 @@
+"""Load documents into a corpus, or index it again, with everything that is derived from them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kosgraph.bulk import in_bulk
+from kosgraph.errors import InputError, listed, require_confirmation
+from kosgraph.graph.catalog import Catalog, check_name
+from kosgraph.graph.connection import Graph
+from kosgraph.indexing.changes.corpus_report import CorpusChange
+from kosgraph.indexing.changes.repeated_load import remember_load
+from kosgraph.indexing.mentions import link_vocabularies
+from kosgraph.indexing.spaces import index_spaces, renew_exemplars
+from kosgraph.indexing.vocabularies import all_thesauri, catch_up, index_vocabularies
+from kosgraph.loaders.corpus.removal import remove_documents
+from kosgraph.loaders.corpus.staging import Staging
+from kosgraph.loaders.corpus.writing import create_corpus, overwritten_user_nodes, write_documents
+from kosgraph.store.axes import remove_outdated_scores
+from kosgraph.store.documents import Document, document_count, document_ids
+
+_EXAMPLES = 5
+_FEW_DOCUMENTS = 100
+
+
+class LoadOptions(NamedTuple):
+    vocabularies: list[str]
+    spaces: list[str]
+    sync: bool
+    confirm: bool
+
+
+@in_bulk()
+def load_documents(
+    graph: Graph,
+    name: str,
+    documents: Iterable[Document],
+    options: LoadOptions,
+    remedy: str,
+    request: str | None = None,
+) -> CorpusChange:
+    """`remedy` is the advice if no document has text, and `request` identifies a load of files."""
+
+    def mark_unfinished(unfinished: bool | None) -> None:
+        graph.write(lambda tx: tx.annotate("Corpus", name, {"unfinished": unfinished}))
+
+    check_name("Corpus", name)
+    _require(graph.probe(), options.vocabularies, options.spaces)
+    with Staging(documents) as staging, graph.lock("Corpus", name) as catalog:
+        if staging.empty and not staging:
+            raise InputError(f"No document has any text. {remedy}")
+        thesauri = all_thesauri(graph, catalog, name, options.vocabularies)
+        # A back end's small additions neither count as a load nor complete one.
+        tracked = request is not None or len(staging) > _FEW_DOCUMENTS
+        surplus = []
+        if catalog.find("Corpus", name):
+            surplus = _confirmed_surplus(graph, name, staging, options)
+            if tracked:
+                mark_unfinished(True)
+        else:
+            start = {"lang": staging.commonest_language(), "unfinished": tracked or None}
+            create_corpus(graph, catalog, name, start)
+            link_vocabularies(graph, name, thesauri, up_to_date=True)
+            catalog = graph.probe()
+        renewal = index_vocabularies(graph, catalog.get("Corpus", name), thesauri)
+        tally = write_documents(graph, catalog, name, staging, thesauri)
+        removed = remove_documents(graph, name, surplus)
+        catch_up(graph, name)
+        index_spaces(graph, name, options.spaces)
+        if tracked:
+            mark_unfinished(None)
+        change = CorpusChange(
+            name,
+            document_count(graph, name),
+            added=tally.added,
+            replaced=tally.replaced,
+            unchanged=tally.unchanged,
+            removed=removed,
+            reindexed=renewal.documents,
+            languages=dict(tally.languages.most_common()),
+            guessed_languages=staging.guessed,
+            without_text=staging.empty,
+            only_titles=staging.only_titles,
+            metadata=tuple(sorted(staging.meta_names)),
+            repeated_ids=len(staging.repeated),
+            repeated_examples=_examples(Counter(staging.repeated)),
+            unknown_subjects=tally.unknown_subjects.total(),
+            unknown_examples=_examples(tally.unknown_subjects),
+        )
+        if request:
+            remember_load(graph, catalog.epoch, request, change)
+        return change
+
+
+@in_bulk()
+def index_corpus(
+    graph: Graph, name: str, vocabularies: list[str], spaces: list[str]
+) -> CorpusChange:
+    """Index by more vocabularies or spaces. With neither, check all that is derived."""
+    everything = not vocabularies and not spaces
+    if everything:
+        for vocabulary in graph.probe().get("Corpus", name).indexed_by("Vocabulary"):
+            renew_exemplars(graph, vocabulary=vocabulary)
+    with graph.lock("Corpus", name) as catalog:
+        entry = catalog.get("Corpus", name)
+        _require(catalog, vocabularies, spaces)
+        thesauri = all_thesauri(graph, catalog, name, vocabularies)
+        renewal = index_vocabularies(graph, entry, thesauri, everything=everything)
+        catch_up(graph, name)
+        if everything:
+            remove_outdated_scores(graph, catalog, name)
+        index_spaces(graph, name, spaces, everything=everything)
+        return CorpusChange(
+            name,
+            document_count(graph, name),
+            reindexed=renewal.documents,
+            unknown_subjects=renewal.unknown_subjects.total(),
+            unknown_examples=_examples(renewal.unknown_subjects),
+        )
+
+
+def _confirmed_surplus(
+    graph: Graph, name: str, staging: Staging, options: LoadOptions
+) -> list[str]:
+    """The ids that `sync` removes. Raises if the load would lose much and was not confirmed."""
+    stored = document_ids(graph, name) if options.sync else []
+    surplus, losses = [id_ for id_ in stored if id_ not in staging], []
+    if 2 * len(surplus) > len(stored):
+        losses.append(f"This removes {len(surplus):,} of the {len(stored):,} documents of {name}.")
+    if own := overwritten_user_nodes(graph, name, staging):
+        losses.append(f"This overwrites properties of nodes that you created: {listed(own)}.")
+    if losses:
+        require_confirmation(options.confirm, " ".join(losses))
+    return surplus
+
+
+def _require(catalog: Catalog, vocabularies: list[str], spaces: list[str]) -> None:
+    for vocabulary in vocabularies:
+        catalog.get("Vocabulary", vocabulary)
+    for space in spaces:
+        catalog.get("Space", space)
+
+
+def _examples(counts: Counter[str]) -> tuple[str, ...]:
+    return tuple(name for name, _ in counts.most_common(_EXAMPLES))

@@ -1,0 +1,61 @@
+"""The report of a change to a corpus."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from kosgraph.blocks import Block, facts
+from kosgraph.errors import counted, listed
+from kosgraph.records import Record
+
+
+@dataclass(frozen=True)
+class CorpusChange(Record):
+    """`documents` is the corpus's size afterwards; `languages` counts the input's documents."""
+
+    corpus: str
+    documents: int
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    reindexed: int = 0
+    languages: dict[str, int] = field(default_factory=dict)
+    guessed_languages: int = 0
+    without_text: int = 0
+    only_titles: int = 0
+    metadata: tuple[str, ...] = ()
+    repeated_ids: int = 0
+    repeated_examples: tuple[str, ...] = ()
+    unknown_subjects: int = 0
+    unknown_examples: tuple[str, ...] = ()
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"The corpus {self.corpus} has {counted(self.documents, 'document')}."
+        shown = {
+            "added": self.added,
+            "replaced": self.replaced,
+            "unchanged": self.unchanged,
+            "removed": self.removed,
+            "indexed anew": self.reindexed,
+            "languages": self.languages,
+            "language guessed": self.guessed_languages
+            and f"{self.guessed_languages:,}, too short to be sure. Name it if you know it.",
+            "skipped, no text": self.without_text,
+            "a title but no text": self.only_titles,
+            "metadata, not searched": listed(self.metadata, 10),
+            "repeated ids": self.repeated_ids
+            and f"{self.repeated_ids:,}, the last of each kept: {listed(self.repeated_examples)}",
+            "unknown subjects": self.unknown_subjects
+            and f"{self.unknown_subjects:,}, kept until a vocabulary of the corpus has them: "
+            f"{listed(self.unknown_examples)}",
+        }
+        yield facts({name: value for name, value in shown.items() if value})
+
+
+@dataclass(frozen=True)
+class CorpusDrop(Record):
+    corpus: str
+    removed: int
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"Dropped the corpus {self.corpus} with its {counted(self.removed, 'document')}."

@@ -1,0 +1,1 @@
+"""Write, remove and export documents."""

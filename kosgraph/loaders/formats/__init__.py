@@ -1,0 +1,1 @@
+"""Read users' files. Nothing here talks to the database."""

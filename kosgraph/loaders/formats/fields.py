@@ -1,0 +1,168 @@
+"""From a row or a JSON object to a valid document: which field is what."""
+
+import json
+import math
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+from kosgraph.errors import InputError
+from kosgraph.store.documents import Document
+from kosgraph.text.languages import language_tag
+from kosgraph.text.words import column_name
+
+MAX_DOCUMENT_LENGTH = 10_000_000
+MAX_ID_LENGTH = 1000
+MAX_FIELD_NAME_LENGTH = 200
+
+_SUBJECTS = ("subjects", "subject_uris")
+_NESTED_META = ("metadata", "meta")
+_URIS = re.compile(r"(?:\s*<[^<>]+>|\s*(?:https?|urn):[^\s;|]+(?!\S))+\s*")
+_URI = re.compile(r"<([^<>]+)>|(\S+)")
+
+_name = lru_cache(maxsize=4096)(column_name)
+
+
+@dataclass(frozen=True)
+class Fields:
+    """What the user said about the input: `--text`, `--id` and `--lang`.
+
+    `remedy` is the advice when no field holds a text. `usual_ids` serve when `id` names none.
+    """
+
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    lang: str | None = None
+    remedy: str = "Put it in a field named `text`."
+    usual_ids: tuple[str, ...] = ("id", "_id", "document_id")
+
+    @cached_property
+    def text_names(self) -> tuple[str, ...]:
+        return tuple(map(column_name, self.text)) or ("text",)
+
+    @cached_property
+    def id_names(self) -> tuple[str, ...]:
+        return (column_name(self.id),) if self.id else self.usual_ids
+
+    @cached_property
+    def required(self) -> frozenset[str]:
+        """The fields that the user named, each of which the input must have."""
+        return frozenset(map(column_name, (*self.text, *filter(None, [self.id]))))
+
+    def fit(self, names: Collection[str]) -> bool:
+        """Whether input with these field names can hold documents."""
+        has_text = bool(self.text) or "text" in names or "title" in names
+        return has_text and self.required.issubset(names)
+
+    def document(self, record: Mapping[str, Any]) -> Document:
+        values = _by_name(record)
+        nested = {
+            key: _by_name(values.pop(key))
+            for key in _NESTED_META
+            if isinstance(values.get(key), Mapping)
+        }
+        parts = [_text(values.pop(name, None), name) for name in self.text_names]
+        text = "\n".join(filter(None, parts))
+        title = _text(values.pop("title", None), "title").strip()
+        for inner in nested.values():
+            title = title or _text(inner.pop("title", None), "title").strip()
+        if len(text) + len(title) > MAX_DOCUMENT_LENGTH:
+            raise InputError(f"the text has over {MAX_DOCUMENT_LENGTH:,} characters. Split it.")
+        id_ = _id(_first(values, self.id_names))
+        lang = _text(values.pop("lang", None), "lang").strip() or self.lang
+        subjects = _subjects(_first(values, _SUBJECTS))
+        meta = _merged(_meta(values), nested)
+        return Document(text, id_, title, lang and language_tag(lang), subjects, meta)
+
+
+def is_uri_list(cell: str) -> bool:
+    return _URIS.fullmatch(cell) is not None
+
+
+def _by_name(record: Mapping[str, Any]) -> dict[str, Any]:
+    values = {_name(str(key)): value for key, value in record.items()}
+    if len(values) < len(record):
+        raise InputError("two fields have the same name, but for case or spaces.")
+    return values
+
+
+def _first(values: dict[str, Any], names: tuple[str, ...]) -> Any:
+    for name in names:
+        if values.get(name) is not None:
+            return values.pop(name)
+    return None
+
+
+def _text(value: Any, name: str) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return str(value).removesuffix(".0")  # a data frame turns the id 7 into 7.0
+    if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
+        return "\n".join(value)
+    raise InputError(f"the field {name!r} must be text, not {type(value).__name__}.")
+
+
+def _id(value: Any) -> str | None:
+    if isinstance(value, list | tuple) and len(value) > 1:
+        raise InputError("the id is a list. Give one mapping for each document, not columns.")
+    id_ = _text(value, "id").strip()
+    if len(id_) > MAX_ID_LENGTH:
+        raise InputError(f"the id has over {MAX_ID_LENGTH:,} characters.")
+    return id_ or None
+
+
+def _subjects(value: Any) -> tuple[str, ...]:
+    if not value or (isinstance(value, float) and math.isnan(value)):
+        return ()
+    if isinstance(value, str):
+        if is_uri_list(value):
+            value = [bracketed or bare for bracketed, bare in _URI.findall(value)]
+        else:
+            value = re.split(r"[;|\n]", value)
+    if not isinstance(value, list | tuple):
+        raise InputError("the subjects must be a list of URIs or labels.")
+    named = (
+        one.get("uri") or one.get("label") if isinstance(one, Mapping) else one for one in value
+    )
+    cleaned = (_text(one, "subjects").strip().removeprefix("<").removesuffix(">") for one in named)
+    return tuple(sorted(set(filter(None, cleaned))))
+
+
+def _merged(meta: dict[str, Any], nested: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """A nested field whose name has another value already is named like `metadata.source`."""
+    for parent, inner in nested.items():
+        for name, value in _meta(inner).items():
+            key = name if meta.get(name, value) == value else f"{parent}.{name}"
+            if meta.setdefault(key, value) != value:
+                raise InputError(f"the field {key!r} has two values. Rename one.")
+    return meta
+
+
+def _meta(values: Mapping[str, Any]) -> dict[str, Any]:
+    meta = {}
+    for name, value in values.items():
+        if len(name) > MAX_FIELD_NAME_LENGTH or not name.isprintable():
+            raise InputError(f"{name[:40]!r} cannot name a field.")
+        if (stored := _property(value)) is not None:
+            meta[name] = stored
+    return meta
+
+
+def _property(value: Any) -> Any:
+    """A value that Neo4j can store; anything nested becomes its JSON text."""
+    if value is None or isinstance(value, str | bool):
+        return value if value != "" else None
+    if isinstance(value, int):
+        return value if abs(value) < 2**63 else str(value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return list(value) or None
+    if isinstance(value, list | tuple | Mapping):
+        return json.dumps(value, ensure_ascii=False, default=str) if value else None
+    return _property(value.tolist() if hasattr(value, "tolist") else str(value))

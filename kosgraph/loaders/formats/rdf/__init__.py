@@ -1,0 +1,1 @@
+"""Read RDF in any syntax, without touching the network."""

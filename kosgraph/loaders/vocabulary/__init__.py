@@ -1,0 +1,1 @@
+"""Write, update, remove and export vocabularies."""

@@ -1,0 +1,1 @@
+"""Browse a vocabulary: show, find, list and compare its concepts."""

@@ -1,0 +1,157 @@
+"""What browsing a vocabulary returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kosgraph.blocks import Block, Table, facts
+from kosgraph.records import Record, Results, table_of
+
+_LONGEST_PATH_SHOWN = 12
+_DEEPEST_INDENT = 30
+
+
+@dataclass(frozen=True)
+class ConceptName(Record):
+    """`lang` is the language that the label turned out to be in."""
+
+    uri: str
+    label: str
+    lang: str
+
+
+@dataclass(frozen=True)
+class ConceptText(Record):
+    """A label or a note. An `excluded` label does not match text."""
+
+    text: str
+    lang: str
+    kind: str
+    excluded: bool = False
+
+
+@dataclass(frozen=True)
+class Mapping(Record):
+    kind: str
+    uri: str
+
+
+@dataclass(frozen=True)
+class ConceptDetails(ConceptName):
+    """`paths` run from a top concept down to this one. The two counts are of documents."""
+
+    notation: str | None
+    deprecated: bool
+    retired: bool
+    labels: tuple[ConceptText, ...]
+    notes: tuple[ConceptText, ...]
+    parents: tuple[ConceptName, ...]
+    children: tuple[ConceptName, ...]
+    related: tuple[ConceptName, ...]
+    replaced_by: tuple[ConceptName, ...]
+    paths: tuple[tuple[ConceptName, ...], ...]
+    mappings: tuple[Mapping, ...]
+    schemes: tuple[str, ...]
+    collections: tuple[str, ...]
+    mentioned_in: int
+    subject_of: int
+
+    def blocks(self) -> Iterable[Block]:
+        state = "retired" if self.retired else "deprecated" if self.deprecated else ""
+        yield f"{self.label} ({self.lang})" if self.lang else self.label
+        yield facts(
+            {
+                "uri": self.uri,
+                "notation": self.notation,
+                "state": state,
+                "replaced by": _labels(self.replaced_by),
+                "paths": "\n".join(_path(path) for path in self.paths if len(path) > 1),
+                "narrower": _labels(self.children),
+                "related": _labels(self.related),
+                "mappings": "\n".join(f"{one.kind} {one.uri}" for one in self.mappings),
+                "schemes": self.schemes,
+                "collections": self.collections,
+                "documents that mention it": self.mentioned_in or None,
+                "documents about it": self.subject_of or None,
+            }
+        )
+        rows = [
+            (one.kind + ", excluded" * one.excluded, one.lang, one.text)
+            for one in self.labels + self.notes
+        ]
+        yield Table(("kind", "lang", "text"), rows)
+
+
+@dataclass(frozen=True)
+class FoundConcept(ConceptName):
+    """`exact` is true when `matched` is what was typed, but for case and punctuation."""
+
+    score: float
+    matched: str
+    matched_lang: str
+    exact: bool
+    notation: str | None
+    deprecated: bool
+
+
+@dataclass(frozen=True)
+class FoundConcepts(Results[FoundConcept]):
+    def blocks(self) -> Iterable[Block]:
+        columns = "score", "label", "lang", "matched", "uri"
+        yield table_of(self.results, *columns) if self.results else "No concept has such a label."
+
+
+@dataclass(frozen=True)
+class Branch(ConceptName):
+    """`children` counts the narrower concepts, whether or not they are listed."""
+
+    depth: int
+    parent: str | None
+    children: int
+    notation: str | None
+
+
+@dataclass(frozen=True)
+class Tree(Results[Branch]):
+    """Branches in reading order: each follows its parent."""
+
+    def blocks(self) -> Iterable[Block]:
+        lines = []
+        for branch, after in zip(self.results, [*self.results[1:], None], strict=False):
+            folded = branch.children and not (after and after.depth > branch.depth)
+            indent = "│ " * min(branch.depth - 1, _DEEPEST_INDENT)
+            lines.append(f"{indent}{branch.label}" + (f" (+{branch.children:,})" if folded else ""))
+        yield "\n".join(lines) or "There is nothing narrower."
+
+
+@dataclass(frozen=True)
+class Similarity(Record):
+    """`distance` counts links. Without a common `ancestor` both similarities are 0."""
+
+    a: ConceptName
+    b: ConceptName
+    wu_palmer: float
+    path: float
+    distance: int | None
+    ancestor: ConceptName | None
+
+    def blocks(self) -> Iterable[Block]:
+        yield f"{self.a.label} and {self.b.label}"
+        yield facts(
+            {
+                "Wu–Palmer": self.wu_palmer,
+                "path": self.path,
+                "links between": self.distance,
+                "common ancestor": self.ancestor.label if self.ancestor else "none",
+            }
+        )
+
+
+def _labels(concepts: Iterable[ConceptName]) -> str:
+    return "; ".join(concept.label for concept in concepts)
+
+
+def _path(path: tuple[ConceptName, ...]) -> str:
+    labels = [step.label for step in path]
+    if len(labels) > _LONGEST_PATH_SHOWN:
+        labels[3:-3] = [f"({len(labels) - 6:,} more)"]
+    return " › ".join(labels)

@@ -1,0 +1,95 @@
+"""Which of a corpus's documents a question is about: by language, metadata or concept."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from kosgraph.arrays import Ints, Mask, Sparse, several, sparse
+from kosgraph.errors import InputError, NotFoundError, listed
+from kosgraph.graph.connection import Graph
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.store.metadata import having
+from kosgraph.store.snapshot import Membership, Snapshot, concept_key
+from kosgraph.text.languages import language_of
+
+# How a concept comes to hold a document: a label in its text, an assigned subject, or either.
+By: TypeAlias = Literal["mention", "subject", "both"]
+# Metadata fields, each with a value or with several of which one must fit.
+Where: TypeAlias = Mapping[str, Any]
+
+
+def document_mask(
+    graph: Graph,
+    snapshot: Snapshot,
+    lang: str | Sequence[str] | None = None,
+    where: Where | None = None,
+) -> Mask | None:
+    """The documents in any of the languages and with the given metadata. None stands for all."""
+    if not lang and not where:
+        return None
+    mask = np.ones(len(snapshot.ids), bool)
+    if lang:
+        mask &= _written_in(snapshot, [language_of(one) for one in several(lang)])
+    if not isinstance(where or {}, Mapping):
+        raise InputError("`where` maps fields to values, such as {'year': 1987}.")
+    for field, wanted in (where or {}).items():
+        mask &= having(graph, snapshot, field, wanted)
+    return mask
+
+
+def concept_documents(
+    snapshot: Snapshot, thesaurus: Thesaurus, concepts: Iterable[int], by: By = "both"
+) -> Ints:
+    """The documents that any of these concepts holds, in order."""
+    keys = [concept_key(thesaurus.name, thesaurus.uris[concept]) for concept in concepts]
+    found = [edges.documents(key) for edges in _concept_edges(snapshot, by) for key in keys]
+    return np.unique(np.concatenate([np.empty(0, np.int32), *found]))
+
+
+def concept_matrix(snapshot: Snapshot, thesaurus: Thesaurus, by: By = "both") -> Sparse:
+    """Concepts × documents, 1 where the concept holds the document."""
+
+    def rows(edges: Membership) -> Sparse:
+        prefix = concept_key(thesaurus.name, "")
+        pairs = [
+            (concept, row)
+            for row, key in enumerate(edges.names)
+            if key.startswith(prefix)
+            and (concept := thesaurus.index(key[len(prefix) :])) is not None
+        ]
+        shape = len(thesaurus), len(edges.names)
+        return sparse([c for c, _ in pairs], [row for _, row in pairs], shape) @ edges.counts
+
+    def build() -> Sparse:
+        first, *rest = map(rows, _concept_edges(snapshot, by))
+        held: Sparse = sum(rest, first).sign()
+        held.sort_indices()
+        return held
+
+    return snapshot.derive(("concepts", thesaurus.name, thesaurus.fingerprint, by), build)
+
+
+def _written_in(snapshot: Snapshot, languages: list[str]) -> Mask:
+    if not (present := sorted(snapshot.language_counts.keys() & languages)):
+        raise NotFoundError(
+            f"The corpus {snapshot.corpus} has no documents in {listed([*map(repr, languages)])}, "
+            f"only in {listed(list(snapshot.language_counts), 10)}."
+        )
+
+    def documents(language: str) -> Mask:
+        return snapshot.derive(
+            ("language", language), lambda: np.isin(snapshot.languages, language)
+        )
+
+    written: Mask = reduce(or_, map(documents, present))
+    return written
+
+
+def _concept_edges(snapshot: Snapshot, by: By) -> list[Membership]:
+    edges = {"mention": snapshot.mentions, "subject": snapshot.subjects}
+    if by != "both" and by not in edges:
+        raise InputError(f"A concept holds documents by mention, subject or both, not by {by!r}.")
+    return list(edges.values()) if by == "both" else [edges[by]]

@@ -1,0 +1,1 @@
+"""Read what the graph holds: documents, edges as arrays, vocabularies and vectors."""

@@ -1,0 +1,94 @@
+"""Read the documents themselves, which snapshots leave in the graph."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from kosgraph.arrays import batches
+from kosgraph.errors import NotFoundError
+from kosgraph.graph.connection import Graph
+from kosgraph.records import Record
+from kosgraph.store.patterns import CORPUS, DOCUMENTS, DOCUMENTS_BY_ID, STATED_SUBJECTS
+
+META = "meta_"
+
+_TEXTS_A_READ = 10_000
+
+_AS_LINKED = f"""
+{DOCUMENTS_BY_ID} RETURN properties(d),
+    [(d)-[:ABOUT]->(c:Concept) WHERE c.uri >= '' | c.uri] + coalesce(d.unlinked_subjects, [])
+"""
+_AS_STATED = f"{DOCUMENTS_BY_ID} RETURN properties(d), {STATED_SUBJECTS}"
+_TEXTS = """
+UNWIND $ids AS id OPTIONAL MATCH (d:Document {corpus: $corpus, id: id})
+RETURN collect(coalesce(d.title, '')), collect(coalesce(d.text, ''))
+"""
+_IDS = f"{DOCUMENTS} RETURN collect(d.id)"
+_MISSING = """
+UNWIND $ids AS id WITH id WHERE NOT EXISTS { (:Document {corpus: $corpus, id: id}) }
+RETURN collect(id)
+"""
+# Neo4j keeps a node's degree, so this does not grow with the corpus.
+_COUNT = CORPUS + " RETURN COUNT { (c)<-[:IN_CORPUS]-() }"
+
+
+@dataclass(frozen=True)
+class Document(Record):
+    """A text with what is known about it. `subjects` are concepts' URIs or labels."""
+
+    text: str = ""
+    id: str | None = None
+    title: str = ""
+    lang: str | None = None
+    subjects: tuple[str, ...] = ()
+    meta: Mapping[str, Any] = field(default_factory=dict)
+
+
+def full_text(title: str, text: str) -> str:
+    """What a document's terms are taken from."""
+    return f"{title}\n{text}" if title and text else title or text
+
+
+def document_ids(graph: Graph, corpus: str) -> list[str]:
+    return sorted(graph.read(_IDS, corpus=corpus)[0][0])
+
+
+def missing_ids(graph: Graph, corpus: str, ids: list[str]) -> list[str]:
+    return list(graph.read(_MISSING, corpus=corpus, ids=ids)[0][0])
+
+
+def document_count(graph: Graph, corpus: str) -> int:
+    return int(graph.read(_COUNT, corpus=corpus)[0][0])
+
+
+def documents(
+    graph: Graph, corpus: str, ids: Iterable[str], *, as_stated: bool = False
+) -> dict[str, Document]:
+    """Those of the documents that exist, by id.
+
+    Their subjects are the concepts that they are linked to now, or else `as_stated` by people.
+    """
+    rows = graph.read(_AS_STATED if as_stated else _AS_LINKED, corpus=corpus, ids=list(ids))
+    return {node["id"]: _document(node, subjects) for node, subjects in rows}
+
+
+def document(graph: Graph, corpus: str, id_: str) -> Document:
+    for found in documents(graph, corpus, [str(id_)]).values():
+        return found
+    raise NotFoundError(f"The corpus {corpus} has no document with the id {id_!r}.")
+
+
+def titles_and_texts(graph: Graph, corpus: str, ids: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """One pair for each id, in order; empty for a document that has just been removed."""
+    for some in batches(ids, _TEXTS_A_READ):
+        yield from zip(*graph.read(_TEXTS, corpus=corpus, ids=some)[0], strict=True)
+
+
+def full_texts(graph: Graph, corpus: str, ids: Iterable[str]) -> Iterator[str]:
+    return (full_text(title, text) for title, text in titles_and_texts(graph, corpus, ids))
+
+
+def _document(node: dict[str, Any], subjects: list[str]) -> Document:
+    meta = {key.removeprefix(META): node[key] for key in sorted(node) if key.startswith(META)}
+    text, title = node.get("text", ""), node.get("title", "")
+    return Document(text, node["id"], title, node.get("lang"), tuple(sorted(set(subjects))), meta)

@@ -1,0 +1,58 @@
+"""Read a vocabulary from the graph, so that edits made in Cypher are in it."""
+
+from dataclasses import replace
+
+from kosgraph.graph.cache import Key, digest
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.connection import Graph
+from kosgraph.ontology.exclusions import (
+    covered_labels,
+    with_labels,
+    without_labels,
+)
+from kosgraph.ontology.facts import Facts
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.ontology.thesaurus_building import thesaurus_of_facts
+from kosgraph.store.vocabularies import StoredVocabulary, stored_vocabulary
+
+
+def thesaurus(graph: Graph, catalog: Catalog, name: str) -> Thesaurus:
+    entry = catalog.get("Vocabulary", name)
+
+    def read_whole() -> Thesaurus:
+        stamp = entry.stamp
+        while True:
+            found = stored_vocabulary(graph, name)
+            # Neo4j shows a commit piece by piece: read again if an update came in between.
+            before, stamp = stamp, graph.probe().get("Vocabulary", name).stamp
+            if stamp == before:
+                return thesaurus_of_stored(name, found)
+
+    key = Key("Vocabulary", name, "thesaurus")
+    return graph.cache.get(key, catalog.version(entry), Thesaurus, read_whole)
+
+
+def thesauri_of(graph: Graph, catalog: Catalog, corpus: str) -> list[Thesaurus]:
+    """The vocabularies that a corpus is indexed by."""
+    names = catalog.get("Corpus", corpus).indexed_by("Vocabulary")
+    return [thesaurus(graph, catalog, name) for name in names if catalog.find("Vocabulary", name)]
+
+
+def thesaurus_of_stored(name: str, stored: StoredVocabulary) -> Thesaurus:
+    """With the stored exclusions, and those that were set or removed in Cypher since."""
+    plain = thesaurus_of_facts(name, stored.facts)
+
+    def positions(labels: Facts) -> set[int]:
+        spelt = {at for _, _, text, _ in labels for at in plain.labels_spelt(text)}
+        return {at for at in spelt if plain.label_fact(at) in labels}
+
+    rules = without_labels(plain, stored.rules, positions(stored.flagged_by_us - stored.flagged))
+    rules = with_labels(plain, rules, positions(stored.flagged - stored.flagged_by_us))
+    covered, excluded = sorted(covered_labels(plain, rules)), plain.excluded.copy()
+    excluded[covered] = True
+    return replace(
+        plain,
+        fingerprint=digest(plain.fingerprint, covered),
+        excluded=excluded,
+        exclusion_rules=sorted(map(list, rules)),
+    )
