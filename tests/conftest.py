@@ -1,25 +1,18 @@
-"""One real Neo4j in a scratch home serves the whole run. Tests keep apart by using own names."""
+"""Fixtures that need no database. The others are in database/conftest.py."""
 
-import hashlib
-import itertools
 import json
 import os
-from collections import Counter
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-import kosgraph
 from kosgraph.graph.server import PrivateServer
 from kosgraph.service.cli import kosgraph as command_line
-from kosgraph.service.demo import load_demo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-_NUMBERS = itertools.count(1)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -46,27 +39,6 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def kg(home):
-    with kosgraph.connect() as connection:
-        yield connection
-
-
-@pytest.fixture(scope="session")
-def demo(kg):
-    """The connection, with the demo's data loaded. Tests leave that data as it is."""
-    load_demo(kg)
-    return kg
-
-
-@pytest.fixture
-def second_home(tmp_path):
-    """A home for a private server of the test's own."""
-    folder = tmp_path / "a home with spaces and àccents"
-    yield folder
-    PrivateServer(folder).stop()
-
-
-@pytest.fixture(scope="session")
 def data():
     """The folder of public data sets; tests that need it are skipped without it."""
     default = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -74,41 +46,6 @@ def data():
     if not folder.is_dir():
         pytest.skip("the public data is not here")
     return folder
-
-
-@pytest.fixture
-def name():
-    """A name that no other test uses."""
-    return f"test{next(_NUMBERS)}"
-
-
-def _plain_graph(kg):
-    bookkeeping = {"stamp", "revision", "token", "commits"}
-
-    def plain(properties):
-        kept = {key: value for key, value in properties.items() if key not in bookkeeping}
-        return json.dumps(kept, sort_keys=True, default=lambda data: hashlib.sha1(data).hexdigest())
-
-    read = kg.graph.read
-    everything = (
-        "MATCH (n:!KosgraphChange) RETURN collect([elementId(n), labels(n), properties(n)])"
-    )
-    nodes = {
-        id_: f"{sorted(labels)} {plain(values)}" for id_, labels, values in read(everything)[0][0]
-    }
-    edges = read(
-        "MATCH (a)-[e]->(b) RETURN collect([elementId(a), type(e), properties(e), elementId(b)])"
-    )
-    return Counter(nodes.values()) + Counter(
-        (nodes[a], type_, plain(values) if values else "", nodes[b])
-        for a, type_, values, b in edges[0][0]
-    )
-
-
-@pytest.fixture(scope="session")
-def plain_graph():
-    """All of a connection's nodes and edges, without what differs between two equal runs."""
-    return _plain_graph
 
 
 class CommandLine:
@@ -140,3 +77,12 @@ class CommandLine:
 @pytest.fixture(scope="session")
 def cli(home):
     return CommandLine()
+
+
+@pytest.fixture
+def save(tmp_path):
+    def saved(name, content):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+        return tmp_path / name
+
+    return saved

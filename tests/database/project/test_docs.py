@@ -1,0 +1,90 @@
+"""The manual is true: its examples run on the demo's data, and its recipes agree with the API."""
+
+import difflib
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import kosgraph
+from kosgraph.graph.server import PrivateServer
+from kosgraph.service.demo import load_demo
+
+ROOT = Path(__file__).parents[3]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def recipe(heading):
+    text = (ROOT / "docs/cypher.md").read_text("utf-8").partition(f"### {heading}\n")[2]
+    return BLOCK.search(text)[2]
+
+
+@pytest.fixture(scope="module")
+def readers_home(tmp_path_factory):
+    """Examples change the graph, so they get one of their own."""
+    folder = tmp_path_factory.mktemp("reader")
+    yield folder
+    PrivateServer(folder).stop()
+
+
+@pytest.mark.private
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run(page, readers_home, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("KOSGRAPH_HOME", str(readers_home))
+    monkeypatch.chdir(tmp_path)
+    with kosgraph.connect() as kg:
+        load_demo(kg)
+        names = {"kg": kg, "kosgraph": kosgraph}
+        for language, block in BLOCK.findall(page.read_text("utf-8")):
+            if language == "python":
+                exec(compile(block, page.name, "exec"), names)
+                names["kg"] = kg
+            for example in f"\n{block}".split("\n$ ")[1:] if language == "console" else ():
+                command, _, shown = example.replace("\\\n", "").partition("\n")
+                printed = cli(*shlex.split(command, comments=True)[1:])
+                assert_alike(shown, printed, command)
+
+
+def assert_alike(shown, printed, command):
+    """Most of the words shown are printed, in order. The last digits may differ by machine."""
+    expected, actual = (re.findall(r"[^\W\d]+|\d+(?:\.\d)?", text) for text in (shown, printed))
+    blocks = difflib.SequenceMatcher(None, expected, actual, autojunk=False).get_matching_blocks()
+    assert sum(block.size for block in blocks) >= 0.8 * len(expected), f"{command}\n{printed}"
+
+
+def test_the_demo_runs_twice(demo, cli):
+    before = demo.graph.probe().entries["Corpus", "demo"]
+    first = cli("demo")
+    assert first == cli("demo")
+    assert demo.graph.probe().entries["Corpus", "demo"] == before
+    assert "Gold prices reach a record" in first
+    assert len(first.splitlines()) <= 40
+    for step in cli.json("demo")["steps"]:
+        assert cli(*shlex.split(step["command"])[1:])
+
+
+@pytest.mark.parametrize(("a", "b"), [("gold", "silver"), ("malaria", "rain"), ("gold", "cholera")])
+def test_the_recipes_for_two_terms(demo, a, b):
+    expected, values = demo.corpus("demo").measure(a, b), {"corpus": "demo", "a": a, "b": b}
+    (index,) = demo.cypher(recipe("The semantic index"), values).rows
+    assert index == {name: getattr(expected, name) for name in ("size_a", "shared", "index_a")}
+    (q,) = demo.cypher(recipe("The metric q"), values).rows
+    assert q == {name: getattr(expected, name) for name in ("q_left", "q_right", "q")}
+
+
+@pytest.mark.parametrize("term", ["gold", "wheat", "malaria"])
+def test_the_recipe_for_nearest_terms(demo, term):
+    rows = demo.cypher(recipe("Nearest terms"), {"corpus": "demo", "term": term}).rows
+    nearest = demo.corpus("demo").nearest(term)
+    assert list(rows) == [{"term": one.term, "score": one.score} for one in nearest]
+
+
+@pytest.mark.parametrize("label", ["metals", "غذاء", "gold"])
+def test_the_recipe_for_documents_under_a_concept(demo, label):
+    values = {"corpus": "demo", "vocab": "demo", "label": label}
+    rows = demo.cypher(recipe("The documents under a concept"), values).rows
+    concept = kosgraph.Concept(f"demo:{label}", below=True)
+    found = demo.corpus("demo").measure(concept, concept, examples=100)
+    assert list(rows) == [{"id": one.id, "title": one.title} for one in found.examples]
