@@ -1,5 +1,6 @@
 """Put the service together, and run it."""
 
+import mimetypes
 import socket
 from importlib.metadata import version
 from pathlib import Path
@@ -62,6 +63,8 @@ def create_app(kg: Connection, access: Access | None = None) -> ASGIApp:
         app.include_router(part.router)
     for view in _VIEWS:
         app.add_route(view, _explorer_page, include_in_schema=False)
+    # Windows' registry often calls scripts plain text, which browsers then refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
     app.mount("/explorer", StaticFiles(directory=_EXPLORER))
     _document_token(app.openapi())
     seconds = positive_number("KOSGRAPH_TIME_LIMIT_SECONDS") or _SECONDS_FOR_A_QUESTION
