@@ -109,6 +109,7 @@ def test_backup_where_the_server_can_only_be_killed(second_home, tmp_path, monke
     database.restore(file, confirm=True)
     with kosgraph.connect(home=second_home) as kg:
         assert kg.corpus("kept").measure("written", "kill").shared == 1
+        kg.corpus("kept").add(["what a dump would miss"], lang="en")
 
     server = PrivateServer(second_home)
     server.stop()
