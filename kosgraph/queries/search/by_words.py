@@ -11,9 +11,13 @@ from scipy.sparse import csr_array, vstack
 from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, only_columns, sparse
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.queries.multilingual.partitions import (
+    LanguagePartition,
+    corpus_translator,
+    language_partition,
+)
 from kosgraph.queries.search import bm25
 from kosgraph.queries.search.concepts import LabelIndex, QueryConcept, label_index
-from kosgraph.queries.search.partitions import LanguagePartition, bridge, length_norms, section
 from kosgraph.queries.selection import concept_documents
 from kosgraph.queries.translation.corpus_translator import CorpusTranslator, Translation
 from kosgraph.queries.translation.links import cells_of
@@ -71,19 +75,21 @@ class WordRanker:
         translate: bool = True,
     ) -> "WordRanker":
         """Languages that have no `allowed` document are left out."""
-        every = {name: section(graph, snapshot, name) for name in snapshot.language_counts}
+        every = {
+            name: language_partition(graph, snapshot, name) for name in snapshot.language_counts
+        }
         sections = {
             name: one
             for name, one in every.items()
             if allowed is None or one.documents is None or (allowed & one.documents).any()
         }
         bridges = {
-            name: bridge(graph, snapshot, thesauri, language, one.lexicon)
+            name: corpus_translator(graph, snapshot, thesauri, language, one.lexicon)
             for name, one in sections.items()
             if translate and name != language
         }
         labels = label_index(graph, thesauri if translate else [], language)
-        return cls(snapshot, thesauri, labels, sections, bridges, length_norms(snapshot))
+        return cls(snapshot, thesauri, labels, sections, bridges, _length_norms(snapshot))
 
     def query(self, text: str) -> Query:
         return Query(text, words(text), self.labels.find(text) if self.labels.keys else [])
@@ -144,6 +150,15 @@ class WordRanker:
         values = np.repeat(bm25.on_grid(weights).astype(np.float32), sizes)
         starts = np.concatenate([[0], np.cumsum(sizes)], dtype=np.int32)
         return csr_array((values, np.concatenate(held), starts), (len(named), total))
+
+
+def _length_norms(snapshot: Snapshot) -> Floats:
+    def build() -> Floats:
+        counts: Sparse = snapshot.terms.counts
+        lengths = np.ones(counts.shape[0], np.float32) @ counts
+        return bm25.length_norms(lengths) if len(lengths) else lengths
+
+    return snapshot.derive("length norms", build)
 
 
 def best_by_words(

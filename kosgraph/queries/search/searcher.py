@@ -15,11 +15,11 @@ from kosgraph.errors import InputError, NotFoundError
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.progress import task
+from kosgraph.queries.multilingual.language_chooser import LanguageChooser
 from kosgraph.queries.search import bm25
 from kosgraph.queries.search.by_words import Matches, Query, WordRanker, best_by_words
 from kosgraph.queries.search.filters import Filters
 from kosgraph.queries.search.fusion import best_by_all, fuse
-from kosgraph.queries.search.language import LanguageChooser
 from kosgraph.store.documents import document, full_text
 from kosgraph.store.snapshots import snapshot
 from kosgraph.store.thesauri import thesauri_of

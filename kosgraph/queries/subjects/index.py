@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import block_diag, csr_array, vstack
 
 from kosgraph.arrays import Floats, Ints, Sparse, numbered, occurrences, sparse, with_values
-from kosgraph.queries.translation.learning import gram_sizes
+from kosgraph.queries.translation.learning import ngram_sizes
 from kosgraph.queries.translation.links import Links
 from kosgraph.queries.translation.ngram_index import NgramIndex
 from kosgraph.text.stems import stems
@@ -104,7 +104,7 @@ def build_index(documents: Bags, mentions: Sparse, labels: Bags, language: str) 
         all_stems,
         all_words,
         _commonest(stem_rows[stem_cells], word_rows[Links.of(documents.counts).start], all_stems),
-        NgramIndex.of(all_stems, gram_sizes(language)[1:]),
+        NgramIndex.of(all_stems, ngram_sizes(language)[1:]),
         idf,
         vstack(list(map(_unit_columns, in_documents, idfs)), "csr"),
         with_values(label_terms, label_idf / label_weight[label_terms.indices]),

@@ -12,8 +12,8 @@ from kosgraph.graph.cache import Key, Memo
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.search.language import LanguageChooser
-from kosgraph.queries.search.partitions import bridge, section
+from kosgraph.queries.multilingual.language_chooser import LanguageChooser
+from kosgraph.queries.multilingual.partitions import corpus_translator, language_partition
 from kosgraph.queries.selection import By, concept_matrix
 from kosgraph.queries.subjects.index import Bags, Index, build_index
 from kosgraph.queries.subjects.indexer import Indexer, better_language, label_bags
@@ -95,8 +95,8 @@ class TrainingSet:
         return self.graph.cache.get(key, _version(self.thesaurus, corpus), Index, build)
 
     def _bridge(self, source: str, target: str) -> CorpusTranslator:
-        lexicon = section(self.graph, self.corpus, target).lexicon
-        return bridge(self.graph, self.corpus, self.dictionaries, source, lexicon)
+        lexicon = language_partition(self.graph, self.corpus, target).lexicon
+        return corpus_translator(self.graph, self.corpus, self.dictionaries, source, lexicon)
 
 
 def training_set(graph: Graph, catalog: Catalog, vocab: str, corpus: str | None) -> TrainingSet:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints, Mask, positions
-from kosgraph.queries.translation.learning import IDEOGRAPHIC, Translator, gram_sizes
+from kosgraph.queries.translation.learning import IDEOGRAPHIC, Translator, ngram_sizes
 from kosgraph.queries.translation.lexicon import Lexicon, renumbering
 from kosgraph.queries.translation.links import Links, cells_of
 from kosgraph.queries.translation.ngram_index import NgramIndex
@@ -76,7 +76,7 @@ class Targets:
         """The `earlier` targets of the same translator save work and change nothing."""
         earlier = earlier or cls(
             [],
-            NgramIndex.of([], gram_sizes(lexicon.language)),
+            NgramIndex.of([], ngram_sizes(lexicon.language)),
             NgramIndex.of([], _SPELLING_GRAM_SIZES),
         )
         moved, added = renumbering(earlier.words, lexicon.words)

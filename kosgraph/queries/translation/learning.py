@@ -80,7 +80,7 @@ def version_of(thesauri: Sequence[Thesaurus]) -> str:
     return digest([thesaurus.fingerprint for thesaurus in thesauri])
 
 
-def gram_sizes(language: str) -> tuple[int, int]:
+def ngram_sizes(language: str) -> tuple[int, int]:
     """The lengths of the smallest pieces of a word that say something of its meaning."""
     return _IDEOGRAPH_GRAM_SIZES if language in IDEOGRAPHIC else _GRAM_SIZES
 
@@ -101,7 +101,7 @@ def learn(thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator
         return Translator(
             Lexicon.of(by_word.sources, source),
             np.array([uses[word] for word in by_word.sources], np.int32),
-            NgramIndex.of(by_word.sources, gram_sizes(source)),
+            NgramIndex.of(by_word.sources, ngram_sizes(source)),
             by_stem.targets,
             [word_of[stem] for stem in by_stem.targets],
             sparse(links.start, links.end, shape, links.weight),

@@ -8,7 +8,7 @@ from functools import cached_property
 from kosgraph.arrays import position
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.search.partitions import section
+from kosgraph.queries.multilingual.partitions import language_partition
 from kosgraph.queries.translation.learning import cache_key, version_of
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.languages import UNDETERMINED, detect_each, primary
@@ -89,7 +89,7 @@ class LanguageChooser:
             found = {name: ([spoken.words[name]], spoken.letters[name]) for name in spoken.words}
         for language in self._snapshot.language_counts:
             lists, letters = found.get(language, ([], ""))
-            own = section(self._graph, self._snapshot, language).lexicon.words
+            own = language_partition(self._graph, self._snapshot, language).lexicon.words
             sample = own[:: len(own) // _WORDS_FOR_AN_ALPHABET + 1]
             found[language] = [*lists, own], letters or _letters(sample)
         return found

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints, Mask, Sparse
+from kosgraph.arrays import Ints, Mask
 from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.search import bm25
 from kosgraph.queries.translation.corpus_translator import CorpusTranslator, Targets
 from kosgraph.queries.translation.learning import translator, version_of
 from kosgraph.queries.translation.lexicon import Lexicon
@@ -29,7 +28,7 @@ class LanguagePartition:
     terms: Ints  # for each word of the lexicon, its row in the snapshot
 
 
-def section(graph: Graph, snapshot: Snapshot, language: str) -> LanguagePartition:
+def language_partition(graph: Graph, snapshot: Snapshot, language: str) -> LanguagePartition:
     def build() -> LanguagePartition:
         size, words = snapshot.language_counts[language], snapshot.terms.names
         documents, terms = None, np.arange(len(words))
@@ -39,10 +38,10 @@ def section(graph: Graph, snapshot: Snapshot, language: str) -> LanguagePartitio
             words = [words[at] for at in terms.tolist()]
         return LanguagePartition(_lexicon(graph, snapshot, language, words), size, documents, terms)
 
-    return snapshot.derive(("section", language), build)
+    return snapshot.derive(("partition", language), build)
 
 
-def bridge(
+def corpus_translator(
     graph: Graph, snapshot: Snapshot, thesauri: Sequence[Thesaurus], source: str, target: Lexicon
 ) -> CorpusTranslator:
     version = version_of(thesauri)
@@ -62,16 +61,7 @@ def bridge(
         targets = graph.cache.renew(key, f"{version}/{snapshot.version}", Targets, update)
         return CorpusTranslator(learned, target, targets)
 
-    return snapshot.derive(("bridge", source, target.language, version), build)
-
-
-def length_norms(snapshot: Snapshot) -> Floats:
-    def build() -> Floats:
-        counts: Sparse = snapshot.terms.counts
-        lengths = np.ones(counts.shape[0], np.float32) @ counts
-        return bm25.length_norms(lengths) if len(lengths) else lengths
-
-    return snapshot.derive("length norms", build)
+    return snapshot.derive(("translator", source, target.language, version), build)
 
 
 def _lexicon(graph: Graph, snapshot: Snapshot, language: str, words: list[str]) -> Lexicon:

@@ -1,0 +1,1 @@
+"""What search and subject suggestion both need to handle several languages."""
