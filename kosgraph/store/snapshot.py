@@ -102,7 +102,7 @@ class Snapshot:
         }  # fmt: skip
         return Snapshot(
             self.corpus,
-            fresh.epoch,
+            self.epoch,  # the other documents were read in it, whatever has happened since
             fresh.revision,
             fresh.stamp,
             ids,

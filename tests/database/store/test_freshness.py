@@ -108,6 +108,21 @@ def test_no_race_for_a_new_field_hides_an_outside_write(kg, corpus):
     assert corpus.measure("gold", "silver").shared == 3
 
 
+def test_an_outside_write_during_a_catch_up_is_not_hidden(kg, corpus, monkeypatch):
+    def read_then_write(*arguments):
+        monkeypatch.undo()
+        found = read_documents(*arguments)
+        corpus.add([Document("gold again", "d")], lang="en")  # which has to be read once more
+        kg.cypher(DELETE_AN_EDGE, {"corpus": corpus.name, "id": "a"}, write=True)
+        return found
+
+    corpus.show()
+    corpus.add([Document("gold", "d")], lang="en")
+    monkeypatch.setattr(snapshots, "read_documents", read_then_write)
+    corpus.show()
+    assert corpus.nearest("silver")[0].shared == 2
+
+
 def test_catching_up_equals_reading_anew(kg, corpus):
     draw, graph = random.Random(0), kg.graph
     for _ in range(15):
