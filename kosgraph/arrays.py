@@ -1,4 +1,4 @@
-"""The array types that the layers pass around, and the few operations that they all need."""
+"""Array types and operations that all layers use."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ _CELLS_PER_BLOCK = 1 << 20
 def sparse(
     rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike | None = None
 ) -> Sparse:
-    """A float32 matrix from its cells, which hold 1 unless given. Repeated cells add up."""
+    """Build a float32 matrix from cells, whose values default to 1. Repeated cells are summed."""
     at = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
     data = np.ones(len(at[0]), np.float32) if values is None else np.asarray(values, np.float32)
     return csr_array((data, at), shape=shape)
@@ -39,7 +39,7 @@ def binary(matrix: Sparse) -> Sparse:
 
 
 def only_columns(matrix: Sparse, wanted: Mask) -> Sparse:
-    """The same shape, with nothing in the other columns."""
+    """Return a matrix of the same shape in which the other columns are empty."""
     kept = with_values(matrix, matrix.data * wanted[matrix.indices]).copy()
     kept.eliminate_zeros()
     return kept
@@ -97,33 +97,33 @@ def _top_of_rows(matrix: Sparse, k: int) -> tuple[Ints, Ints, Floats]:
 
 
 def position(ordered: Sequence[str], name: str) -> int | None:
-    """Where a name is in a sorted list. Bisection needs no index, so a cold start is quick."""
+    """Find a name in a sorted list. Binary search needs no index, so start-up is quick."""
     at = bisect_left(ordered, name)
     return at if at < len(ordered) and ordered[at] == name else None
 
 
 def positions(ordered: Sequence[str], names: Sequence[str]) -> Ints:
-    """Where each name is in a sorted list, or -1."""
+    """Find each name in a sorted list, with -1 for those that are missing."""
     found = (position(ordered, name) for name in names)
     return np.fromiter((-1 if at is None else at for at in found), np.int32, len(names))
 
 
 def numbered(names: Sequence[str]) -> tuple[list[str], Ints]:
-    """The distinct names in order, and each name's place among them."""
+    """Return the distinct names in sorted order, and each name's position among them."""
     distinct = sorted(dict.fromkeys(names))
     place = dict(zip(distinct, range(len(distinct)), strict=True))
     return distinct, np.fromiter(map(place.__getitem__, names), np.int32, len(names))
 
 
 def occurrences(texts: Sequence[Sequence[str]]) -> tuple[list[str], Sparse]:
-    """The distinct words of some texts in order, and words × texts with their counts."""
+    """Return the sorted distinct words of some texts, and a words × texts matrix of counts."""
     words, rows = numbered(list(chain.from_iterable(texts)))
     columns = np.arange(len(texts)).repeat([len(text) for text in texts])
     return words, sparse(rows, columns, (len(words), len(texts)))
 
 
 def several(given: Any) -> list[Any]:
-    """One thing or many, so that a string is never taken for its letters."""
+    """Return a list for one item or many. A string is one item."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 

@@ -22,7 +22,7 @@ class Marked:
 
 @dataclass(frozen=True)
 class Table:
-    """Cells are texts, numbers, lists of those, `Bar`s or `Marked`s. No columns, no header."""
+    """Cells are texts, numbers, lists, `Bar`s or `Marked`s. Without columns there is no header."""
 
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
@@ -32,7 +32,7 @@ Block: TypeAlias = str | Marked | Table
 
 
 def facts(pairs: Mapping[str, Any]) -> Table:
-    """Names beside values, leaving out those that are empty."""
+    """Build a table of names and values, leaving out empty values."""
     rows = [(name, value) for name, value in pairs.items() if not _is_empty(value)]
     return Table((), rows)
 

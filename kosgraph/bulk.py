@@ -1,4 +1,4 @@
-"""Keep work on millions of tuples linear."""
+"""Keep the garbage collector from slowing down work on millions of tuples."""
 
 import gc
 from collections.abc import Iterator
@@ -10,10 +10,10 @@ _NEVER = 1 << 30
 
 @contextmanager
 def in_bulk() -> Iterator[None]:
-    """Collect garbage seldom, and never in full, until the work is done.
+    """Collect garbage rarely, and skip full collections, until the work is done.
 
-    Python spaces full collections by its count of long-lived objects, which leaves out tuples of
-    strings. So it would walk a growing set of facts over and over.
+    Python schedules full collections by its count of long-lived objects, which omits tuples of
+    strings. It would therefore scan a growing set of facts again and again.
     """
     before = gc.get_threshold()
     gc.set_threshold(max(before[0], _YOUNG_OBJECTS), before[1], _NEVER)

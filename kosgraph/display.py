@@ -1,4 +1,4 @@
-"""Draw a result's blocks for a terminal or a notebook. Users' text stays text in both."""
+"""Draw a result's blocks in a terminal or a notebook, with users' text escaped in both."""
 
 import io
 import sys
@@ -16,7 +16,8 @@ from kosgraph.blocks import Bar, Block, Marked, Table
 _BAR_WIDTH = 20
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _WIDTH_OFF_A_TERMINAL = 120
-# One character for one, so that marks keep their places. The last two ranges reorder text.
+# Each character becomes one space, so that marks keep their offsets. The last two ranges are
+# bidirectional controls.
 _CONTROLS = dict.fromkeys(
     [*range(10), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)],
     " ",
@@ -24,7 +25,7 @@ _CONTROLS = dict.fromkeys(
 
 
 def printable(text: str) -> str:
-    """A text without the control characters that a terminal would obey."""
+    """Replace the control characters that a terminal would interpret."""
     return text.translate(_CONTROLS)
 
 
@@ -101,7 +102,7 @@ def _rich_table(block: Table) -> RenderableType:
             _rich(block.columns[at] if block.columns else ""),
             justify="right" if figures else "left",
             style="dim" if at == 0 and not block.columns else "",
-            no_wrap=figures or block.columns[at : at + 1] in (["uri"], ("uri",)),  # to be copied
+            no_wrap=figures or block.columns[at : at + 1] in (["uri"], ("uri",)),  # for copying
             overflow="fold",
         )
     for row in block.rows:

@@ -1,4 +1,4 @@
-"""Every error that kosgraph raises on purpose. A message is one line: the cause and the remedy."""
+"""kosgraph's exceptions. A message is one line that gives the cause and the remedy."""
 
 from collections.abc import Sequence
 from numbers import Integral
@@ -49,7 +49,7 @@ def require_positive(**numbers: object) -> None:
 
 
 def require_confirmation(confirmed: bool, loss: str) -> None:
-    """`loss` is a sentence that says what would be lost."""
+    """Raise `ConfirmationError` unless `confirmed`. `loss` says what would be lost."""
     if not confirmed:
         error = ConfirmationError(loss)
         error.add_note("Pass confirm=True to go ahead.")

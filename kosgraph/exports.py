@@ -1,4 +1,4 @@
-"""Write files for users: whole or not at all, and with text that a spreadsheet keeps as text."""
+"""Write files for users, atomically and with text that a spreadsheet will not evaluate."""
 
 import csv
 import os
@@ -27,7 +27,7 @@ def replacing(path: str | os.PathLike[str], *, private: bool = False) -> Iterato
     """
     path = Path(path)
     if path.exists() and not path.is_file():
-        raise InputError(f"Cannot write {path}: it is not a regular file. Name one.")
+        raise InputError(f"Cannot write {path}: it is not a regular file. Choose another path.")
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(4)}-{path.name}")
     try:
@@ -44,7 +44,7 @@ def replacing(path: str | os.PathLike[str], *, private: bool = False) -> Iterato
 
 
 def _copy_permissions(original: Path, draft: Path) -> None:
-    if sys.platform == "win32":  # access goes by the folder's list there, and not by a mode
+    if sys.platform == "win32":  # Windows inherits permissions from the folder
         return
     wanted = original.stat()
     # Only a member can give a file to a group, and only root to another user.
@@ -52,7 +52,7 @@ def _copy_permissions(original: Path, draft: Path) -> None:
         os.chown(draft, -1, wanted.st_gid)
         os.chown(draft, wanted.st_uid, -1)
     if draft.stat().st_gid == wanted.st_gid:
-        shutil.copystat(original, draft)  # unlike the mode alone, this has the access control list
+        shutil.copystat(original, draft)  # this also copies the access control list
         os.utime(draft)
     else:
         draft.chmod(wanted.st_mode & stat.S_IRWXU)
@@ -61,7 +61,7 @@ def _copy_permissions(original: Path, draft: Path) -> None:
 def write_csv(
     path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:
-    """UTF-8 with a byte order mark, without which Excel garbles everything but ASCII."""
+    """Write UTF-8 with a byte order mark, which Excel needs to read non-ASCII text."""
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(inert, header))
@@ -69,7 +69,7 @@ def write_csv(
 
 
 def inert(cell: Any) -> Any:
-    """A cell that no spreadsheet runs as a formula."""
+    """Escape a cell that a spreadsheet would evaluate as a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
@@ -83,6 +83,6 @@ def trec_lines(query: str, ranking: Iterable[tuple[str, float]]) -> Iterator[str
     for rank, (id_, score) in enumerate(ranking, 1):
         for name in (query, id_):
             if len(name.split()) != 1 or not name.isprintable():
-                raise InputError(f"A TREC run cannot hold the id {name!r}. Use --json instead.")
+                raise InputError(f"A TREC run cannot contain the id {name!r}. Use --json instead.")
         written = min(np.float32(score), np.nextafter(written, np.float32(-np.inf)))
         yield f"{query} Q0 {id_} {rank} {written:.9g} kosgraph"

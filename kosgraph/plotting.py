@@ -1,4 +1,4 @@
-"""One look for every picture."""
+"""The style that all plots share."""
 
 import os
 import warnings
@@ -30,9 +30,9 @@ _FORMATS = (".png", ".svg", ".pdf")
 def figure(path: str | os.PathLike[str], width: float = 8, height: float = 5) -> Iterator[Figure]:
     """A figure, in inches, that is saved when the block ends."""
     if Path(path).suffix.lower() not in _FORMATS:
-        raise InputError(f"Cannot tell the picture's format from {path}. End it in .png or .svg.")
+        raise InputError(f"Unknown image format for {path}. Use the extension .png or .svg.")
     style = {
-        "text.parse_math": False,  # a label with two dollar signs is still text
+        "text.parse_math": False,  # dollar signs in a label are plain text
         "svg.fonttype": "none",  # the viewer's fonts then draw every script
         "axes.spines.top": False,
         "axes.spines.right": False,

@@ -1,12 +1,12 @@
-"""The base of every result: a frozen dataclass that turns into JSON and prints well.
+"""The base class of all results: a frozen dataclass that converts to JSON and prints well.
 
-A result describes its own look as a few blocks. `kosgraph.display` draws those for a terminal
-or a notebook, and is the one place where users' text is made safe for either.
+A result describes its layout as a few blocks. `kosgraph.display` draws them in a terminal or a
+notebook, and is the only place where users' text is escaped for those.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, SupportsIndex, TypeVar, overload
 
 from kosgraph.blocks import Block, Table, facts
 
@@ -14,13 +14,13 @@ R = TypeVar("R")
 
 
 def shortened(text: str, length: int) -> str:
-    """The start of a text as one line."""
+    """Return the start of a text as one line."""
     line = " ".join(text[: 4 * length].split())
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 
 def table_of(records: Sequence["Record"], *columns: str) -> Table:
-    """Records as rows: the named fields, or all of them."""
+    """Build a table with a row per record, from the named fields or else from all."""
     names = columns or [field.name for record in records[:1] for field in fields(record)]
     rows = [[getattr(record, name) for name in names] for record in records]
     return Table([name.replace("_", " ") for name in names], rows)
@@ -28,12 +28,14 @@ def table_of(records: Sequence["Record"], *columns: str) -> Table:
 
 @dataclass(frozen=True)
 class Record:
+    """The base class of all results. `print` shows a result as the command line does."""
+
     def to_json(self) -> dict[str, Any]:
-        """Plain values under the fields' own names."""
+        """Return the result as plain dicts and lists, with the same keys as `--json` prints."""
         return {field.name: plain(getattr(self, field.name)) for field in fields(self)}
 
     def blocks(self) -> Iterable[Block]:
-        """How it looks. By default its values, and then a table for each list of records."""
+        """Describe the layout: by default the values, then a table for each list of records."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         lists = {name: value for name, value in values.items() if _is_list_of_records(value)}
         yield facts({name.replace("_", " "): values[name] for name in values if name not in lists})
@@ -52,7 +54,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Results(Record, Generic[R]):
-    """A record that is mainly a list, and can be used as one."""
+    """A result that can be indexed, sliced and iterated like its tuple of `results`."""
 
     results: tuple[R, ...]
 
@@ -62,7 +64,11 @@ class Results(Record, Generic[R]):
     def __len__(self) -> int:
         return len(self.results)
 
-    def __getitem__(self, at: Any) -> Any:
+    @overload
+    def __getitem__(self, at: SupportsIndex) -> R: ...
+    @overload
+    def __getitem__(self, at: slice) -> tuple[R, ...]: ...
+    def __getitem__(self, at: SupportsIndex | slice) -> R | tuple[R, ...]:
         return self.results[at]
 
     def blocks(self) -> Iterable[Block]:
@@ -72,7 +78,7 @@ class Results(Record, Generic[R]):
 
 
 def plain(value: Any) -> Any:
-    """A value as JSON has it."""
+    """Convert a value to the types that JSON has."""
     if value is None or type(value) in (str, int, float, bool):
         return value
     if isinstance(value, Record):

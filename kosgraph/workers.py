@@ -28,10 +28,11 @@ class Workers:
     def map(
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
-        """`function(shared, item)` for each item, in order and a few items ahead of the caller.
+        """Yield `function(shared, item)` for each item in order, working a few items ahead.
 
-        On a cluster `shared` travels once to each worker, so it holds data and no connection,
-        and `function` stands at the top of a module. A lone item is done on the spot.
+        On a cluster, `shared` is sent once to each worker, so it must contain data only, and
+        `function` must be defined at module level. A single item is processed in the calling
+        thread.
         """
         deadline.check()
         remaining = iter(items)
@@ -58,7 +59,7 @@ class Workers:
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         client = self._connected()
-        # As the result of a task, and not scattered, it is made again when a worker dies.
+        # Unlike scattered data, the result of a task is recomputed if a worker dies.
         held = client.submit(_Parcel.open, _Parcel(shared), key=f"shared-{uuid.uuid4()}")
         futures = (client.submit(_run, function, held, _Parcel(item), pure=False) for item in items)
         yield from _in_order(futures, 2 * max(sum(client.nthreads().values()), 1))
@@ -81,7 +82,7 @@ class Workers:
 
 
 class _Parcel:
-    """Keeps Dask from searching a large value for tasks, or taking its texts for keys."""
+    """Wraps a value so that Dask neither searches it for tasks nor treats its strings as keys."""
 
     def __init__(self, content: Any) -> None:
         self._content = content

@@ -1,1 +1,1 @@
-"""Neo4j: the connection, the private server, the schema and snapshots."""
+"""The connection to Neo4j, the private server, the schema and the cache."""

@@ -17,7 +17,7 @@ class Address:
     def __post_init__(self) -> None:
         if "@" in self.uri:
             raise InputError(
-                "The Neo4j address holds a user name or a password. Put them in "
+                "The Neo4j address contains a user name or a password. Put them in "
                 "KOSGRAPH_NEO4J_USERNAME and KOSGRAPH_NEO4J_PASSWORD instead."
             )
 
@@ -33,9 +33,9 @@ def configured_address(
     password: str | None = None,
     database: str | None = None,
 ) -> Address | None:
-    """The server that the arguments or the environment select; None means the private one.
+    """Return the server that the arguments or the environment select. None is the private one.
 
-    Plain NEO4J_URI is not read: it may point at another project's production data.
+    NEO4J_URI is deliberately not read, because it may point at another project's production data.
     """
     uri = uri or os.environ.get("KOSGRAPH_NEO4J_URI")
     if not uri:

@@ -34,18 +34,18 @@ def _dump(server: PrivateServer, folder: str) -> None:
     try:
         server.admin(*arguments)
     except DatabaseError:
-        # Neo4j dumps no store whose server was killed, which is how every stop ends on Windows.
+        # Neo4j cannot dump the store of a killed server, and on Windows every stop kills it.
         server.recover()
         server.admin(*arguments)
 
 
 def restore(server: PrivateServer, file: Path, open_graph: Callable[[Path], Graph]) -> None:
-    """Unpack and open the backup in a scratch home; only then swap it with the present data."""
+    """Open the backup in a temporary home first, and then swap it with the current data."""
     with server.locked(), TemporaryDirectory(dir=server.home, prefix="restoring-") as scratch:
         trial = PrivateServer(Path(scratch))
         log.info(f"Unpacking {file}")
         _unpack(file, trial)
-        trial.choose_password(like=server)  # so that every client can go on
+        trial.choose_password(like=server)  # clients keep working
         try:
             graph = open_graph(trial.home)  # upgrades an earlier format, and refuses a later one
             graph.write(lambda tx: tx.run(_RENEW_TOKEN))

@@ -1,4 +1,4 @@
-"""What the graph holds at one moment: its corpora, vocabularies, spaces and axes."""
+"""The corpora, vocabularies, spaces and axes that the graph contains at one moment."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -28,10 +28,10 @@ class Link:
 
 @dataclass(frozen=True)
 class Entry:
-    """A `Corpus`, `Vocabulary`, `Space` or `Axis` node of ours.
+    """A `Corpus`, `Vocabulary`, `Space` or `Axis` node that kosgraph created.
 
-    Each of our changes to it raises `revision` and draws a new random `stamp`. While it is
-    first written or being dropped it is not `ready`, and questions do not see it.
+    Every change by kosgraph increments `revision` and sets a new random `stamp`. An entry is not
+    `ready` while it is being created or dropped, and queries do not see it then.
     """
 
     kind: Kind
@@ -48,7 +48,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Catalog:
-    """The answer to one probe. `epoch` changes whenever someone else writes to the database."""
+    """The result of one probe. `epoch` changes whenever another program writes to the database."""
 
     token: str
     epoch: str
@@ -79,7 +79,7 @@ class Catalog:
 
 
 def check_name(kind: Kind, name: str) -> None:
-    """Names stand in URLs and in `vocabulary:label`, so they cannot hold a slash or a colon."""
+    """Reject names with a slash or a colon, because names appear in URLs and in `vocab:label`."""
     usable = name.isprintable() and name == name.strip(" .") and not {"/", ":"} & set(name)
     if not usable or not 0 < len(name) <= _MAX_NAME_LENGTH:
         raise InputError(

@@ -1,4 +1,4 @@
-"""The one way to Neo4j: reads, counted writes, locks and the probe. Threads may share it."""
+"""The connection to Neo4j: reads, counted writes, locks and the probe. It is thread-safe."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -39,7 +39,8 @@ class Graph:
     def __init__(
         self, home: Path, address: Address | None = None, scheduler: str | None = None
     ) -> None:
-        """Connect to `address`, or else to the home's private server, starting it if need be."""
+        """Connect to `address`, or else to the home's private server, which is started if needed.
+        """
         self.home = home
         self.cache = Cache(home / "cache")
         self.workers = Workers(scheduler)
@@ -68,7 +69,7 @@ class Graph:
         self._connect(self.address)
 
     def probe(self) -> Catalog:
-        """The catalog as of now. Each call of the API starts with one probe."""
+        """Return the current catalog. Every API call starts with one probe."""
         catalog = self._probe().catalog
         self.cache.observe(catalog)
         return catalog
@@ -77,7 +78,7 @@ class Graph:
         return self.in_session(lambda session: list(session.run(statement, values)))
 
     def read_together(self, work: Callable[[Transaction], T]) -> T:
-        """Several reads in one transaction, within which Neo4j's node ids hold."""
+        """Run several reads in one transaction, within which Neo4j's node ids are stable."""
 
         def run(session: neo4j.Session) -> T:
             return work(Transaction(session.begin_transaction()))
@@ -85,7 +86,8 @@ class Graph:
         return self.in_session(run)
 
     def write(self, work: Callable[[Transaction], T]) -> T:
-        """Commit all of `work` or none of it. It runs again after a deadlock or the like."""
+        """Run `work` in one transaction, and retry it after a temporary error such as a deadlock.
+        """
 
         def attempt() -> T:
             with self._session(writer=True) as session:
@@ -105,19 +107,20 @@ class Graph:
         return self.write(lambda tx: tx.run(statement, **values))
 
     def write_until_done(self, statement: str, /, **values: Any) -> Iterator[int]:
-        """Repeat a statement that returns how much it did, a transaction each, until that is 0."""
+        """Repeat a statement that returns a count, in one transaction each, until the count is 0.
+        """
         while done := self.execute(statement, **values)[0][0]:
             yield done
 
     def property_keys(self) -> set[str]:
-        """Every name that a property has had in this database."""
+        """Return every property name that this database has ever used."""
         return set(self.read(_PROPERTY_KEYS)[0][0])
 
     def declare_properties(self, keys: Iterable[str]) -> None:
-        """Call before writing properties that users name, to spare every cache a rebuild.
+        """Register user-defined property names before writing them, so that caches stay valid.
 
-        Neo4j registers a new name in a transaction of its own, which looks like an outside write.
-        If it is the only uncounted transaction between two probes, it is known to be harmless.
+        Neo4j registers a new name in a separate transaction, which looks like an outside write. If
+        that is the only uncounted transaction between two probes, it is known to be harmless.
         """
         wanted = set(keys)
         for key in sorted(wanted and wanted - self.property_keys()):
@@ -129,7 +132,7 @@ class Graph:
 
     @contextmanager
     def lock(self, kind: str, name: str) -> Iterator[Catalog]:
-        """Take turns with other writers, on any machine. Yields the catalog once it is our turn."""
+        """Hold the write lock of one entry, across machines. Yields the catalog once it is held."""
         next_message = time.monotonic()
         with ExitStack() as sessions:
 
@@ -152,7 +155,7 @@ class Graph:
     def in_session(
         self, work: Callable[[neo4j.Session], T], *, writer: bool = False, notices: bool = False
     ) -> T:
-        """Run work that is safe to repeat: after a clash with a writer, or a server's restart."""
+        """Run work that is safe to retry after a conflict with a writer or a server restart."""
 
         def attempt() -> T:
             with self._session(writer=writer, notices=notices) as session:
@@ -164,7 +167,7 @@ class Graph:
 
     @contextmanager
     def writer_session(self) -> Iterator[neo4j.Session]:
-        """For work that must not be repeated."""
+        """Open a write session whose work is never retried."""
         with self._explained(), self._session(writer=True) as session:
             yield session
             self._bookmarks = session.last_bookmarks()
@@ -200,8 +203,8 @@ class Graph:
 
     @contextmanager
     def _session(self, *, writer: bool, notices: bool = False) -> Iterator[neo4j.Session]:
-        """Its end rolls back whatever was not committed."""
-        # A reader in a cluster first catches up with what the writer last told us.
+        """Open a session that rolls back any uncommitted work when it ends."""
+        # In a cluster, a reader first waits for the last commit that we have seen.
         behind = self.address.routed and not writer
         session = self._driver.session(
             database=self.address.database,
@@ -231,6 +234,6 @@ class Graph:
         except exceptions.Neo4jError as error:
             said = " ".join(str(error.message).split()).rstrip(".")
             advice = "" if isinstance(error, exceptions.ClientError) else _ADVICE_ON_A_FAILURE
-            raise DatabaseError(f"Neo4j said: {said}.{advice}") from error
+            raise DatabaseError(f"Neo4j reported an error: {said}.{advice}") from error
         except exceptions.DriverError as error:
             raise DatabaseError(f"The connection to Neo4j at {uri} failed: {error}") from error

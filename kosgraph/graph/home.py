@@ -9,7 +9,7 @@ from kosgraph.errors import DatabaseError
 
 
 def home_folder(chosen: str | os.PathLike[str] | None = None) -> Path:
-    """The private database, its password, and the cache of what is derived from any database."""
+    """Return the folder with the private database, its password and the cache."""
     named = chosen or os.environ.get("KOSGRAPH_HOME") or platformdirs.user_data_dir("kosgraph")
     return Path(named).expanduser().resolve()
 
@@ -26,6 +26,6 @@ def private_folder(folder: Path) -> Path:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise DatabaseError(
-            f"Cannot create {folder}: {error.strerror}. Set KOSGRAPH_HOME to a folder of yours."
+            f"Cannot create {folder}: {error.strerror}. Set KOSGRAPH_HOME to a writable folder."
         ) from error
     return folder

@@ -53,7 +53,7 @@ class Lock:
 def try_lock(session: neo4j.Session, kind: str, name: str) -> Lock | None:
     """Take the lock in this session, or return None if it is not free within a few seconds."""
     try:
-        # One timeout covers both waiting and holding, so a transaction of its own does the waiting.
+        # A timeout would limit holding as well as waiting, so we wait in a separate transaction.
         with session.begin_transaction(timeout=_SECONDS_AN_ATTEMPT) as waiting:
             waiting.run(_LOCK, kind=kind, name=name).consume()
             waiting.rollback()

@@ -43,15 +43,15 @@ class Probe(NamedTuple):
 
 
 def last_bookmark(session: Session) -> str:
-    session.begin_transaction().commit()  # less than half the cost of any query
+    session.begin_transaction().commit()  # an empty transaction is cheaper than any query
     return _bookmark(session)
 
 
 def read_catalog(session: Session, bookmark: str) -> Probe | None:
-    """The catalog with the bookmark that it belongs to, or None if the database has no schema.
+    """Read the catalog and its bookmark. Returns None if the database has no schema.
 
-    A commit takes its number before its changes show. A query waits for the session's last
-    bookmark, so the counter is exact once it, or the bookmark, stands still across a query.
+    A commit gets its number before its changes become visible. A query waits for the session's last
+    bookmark, so the counter is exact once either it or the bookmark stays the same across a query.
     """
     commits = None
     for _ in range(_ATTEMPTS):
@@ -66,7 +66,7 @@ def read_catalog(session: Session, bookmark: str) -> Probe | None:
 
 
 def transaction_number(bookmark: str) -> int | None:
-    """The format is internal to Neo4j, so it may only save work: None is always safe."""
+    """Return the bookmark's commit number, or None if its internal format is not recognised."""
     try:
         packed = base64.b64decode(bookmark.removeprefix("FB:"), validate=True)
     except binascii.Error:

@@ -11,7 +11,7 @@ from kosgraph import deadline
 
 T = TypeVar("T")
 
-# As long as the driver's own transaction functions wait, which covers a cluster's election.
+# The driver's own transaction functions wait this long, which covers a cluster's election.
 RETRY_SECONDS = 30.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 2.0
 # Another writer deleted a node that this transaction was reading.

@@ -7,7 +7,7 @@ from kosgraph.errors import DatabaseError
 
 FORMAT = 2
 
-# Neo4j commits a transaction of its own for each new name, which the probe would take for an
+# Neo4j registers each new name in a separate transaction, which the probe would count as an
 # outside write. So every name is declared before it is used.
 LABELS = """
     Kosgraph KosgraphEntry KosgraphChange KosgraphLock KosgraphExclusion KosgraphUndo KosgraphSpare
@@ -55,7 +55,7 @@ ON CREATE SET k.format = $format, k.token = randomUUID(), k.commits = 0
 
 
 def prepare(session: Session) -> bool:
-    """Set up an empty database, and refuse a later release's. Returns whether to upgrade it."""
+    """Set up an empty database, or reject a newer format. Returns whether an upgrade is needed."""
     found = session.run(_FORMAT).single()
     if found is None:
         declare(session)
@@ -67,15 +67,15 @@ def prepare(session: Session) -> bool:
 def refuse_later_format(found: int) -> None:
     if found > FORMAT:
         raise DatabaseError(
-            f"This graph has format {found}, and this kosgraph reads up to {FORMAT}. "
-            "Upgrade kosgraph; the graph was left untouched."
+            f"This graph has format {found}, but this version of kosgraph reads up to {FORMAT}. "
+            "Upgrade kosgraph. The graph was not changed."
         )
 
 
 def declare(session: Session) -> None:
     """Create the names, constraints and root node that the database lacks."""
 
-    # Two first commands may race: the loser retries, or finds its work done.
+    # Two processes may do this at once. The second one retries, or finds the work done.
     def run(statement: str, **values: object) -> None:
         try:
             session.execute_write(lambda tx: tx.run(statement, values).consume())

@@ -1,4 +1,4 @@
-"""End a driver's session, also when Ctrl-C has left half a message on its connection."""
+"""Close a driver session safely, even if Ctrl-C left half a message on its connection."""
 
 import sys
 from asyncio import CancelledError
@@ -11,11 +11,11 @@ from neo4j.exceptions import DriverError, Neo4jError
 
 @contextmanager
 def ending(session: Session, after_an_interrupt: Callable[[], None]) -> Iterator[None]:
-    """The driver would read on after an interrupt, and then hand the connection out again."""
+    """Discard the connection after an interrupt. The driver would return it to its pool."""
     already_raised = sys.exception()
 
     def interrupt_behind(error: BaseException | None) -> BaseException | None:
-        # The driver's own clean-up may have failed on top of it.
+        # The driver's clean-up may have raised another error while handling the interrupt.
         while isinstance(error, Exception) and error is not already_raised:
             error = error.__context__
         return None if error is already_raised else error
@@ -29,7 +29,7 @@ def ending(session: Session, after_an_interrupt: Callable[[], None]) -> Iterator
                     session.close()
     except BaseException as error:
         if interrupt := interrupt_behind(error):
-            # As a cancellation, which is the one ending that cuts the connection.
+            # The driver closes the connection only if the session ends with a cancellation.
             session.__exit__(CancelledError, interrupt, None)  # type: ignore[no-untyped-call]
             after_an_interrupt()
             raise interrupt from None

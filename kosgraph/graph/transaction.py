@@ -7,7 +7,7 @@ import neo4j
 
 from kosgraph.graph.catalog import Kind, check_name
 
-# A snapshot that is further behind than this is read anew.
+# A snapshot that is more changes behind than this is read again in full.
 CHANGES_KEPT = 2000
 
 _CREATE_ENTRY = """
@@ -44,7 +44,7 @@ class Transaction:
         self.run(_CREATE_ENTRY.format(kind=kind), kind=kind, name=name, ready=ready)
 
     def touch(self, kind: Kind, name: str, properties: Mapping[str, Any] | None = None) -> None:
-        """Record that an entry's content changed, so that whatever is derived from it renews."""
+        """Record that an entry's content changed, which invalidates everything derived from it."""
         self.run(_TOUCH, kind=kind, name=name, properties=dict(properties or {}))
 
     def annotate(self, kind: Kind, name: str, properties: Mapping[str, Any]) -> None:
@@ -55,5 +55,5 @@ class Transaction:
         self.run(_DELETE_ENTRY, kind=kind, name=name)
 
     def changed_documents(self, corpus: str, ids: Sequence[str]) -> None:
-        """Like `touch` for a corpus, but a snapshot catches up by reading only these."""
+        """Like `touch` for a corpus, but a snapshot needs to read only these documents again."""
         self.run(_LOG_CHANGE, corpus=corpus, ids=list(ids), kept=CHANGES_KEPT)

@@ -39,7 +39,7 @@ def encode_corpus(graph: Graph, space: ModelSpace, corpus: str, ids: Sequence[st
 def _encodings(
     graph: Graph, space: ModelSpace, texts: dict[str, str]
 ) -> Iterator[dict[str, Encoding]]:
-    """By digest: first the copies that the graph has, then new ones as they are made."""
+    """Yield encodings by digest: first those that the graph has, then newly computed ones."""
     if held := encodings_by_digest(graph, texts):
         yield held
     groups = list(batches((one for one in texts if one not in held), _DOCUMENTS_AN_ENCODING))

@@ -23,7 +23,7 @@ MERGE (n)-[:MATCHES {kind: row[2]}]->(m)
 
 
 def draw_matches(graph: Graph, name: str) -> None:
-    """A mapping becomes an edge once both its ends are loaded, whichever came first."""
+    """Create an edge for each mapping whose two concepts are loaded, in whichever order."""
     sources = [entry.name for entry in graph.probe().all("Vocabulary")]
     rows = graph.read(_UNDRAWN_MATCHES, vocab=name, sources=sources, kinds=facts.MAPPINGS)[0][0]
     for some in batches(rows, _EDGES_A_TRANSACTION):

@@ -1,7 +1,7 @@
-"""Renew the edges that are derived from a corpus's texts. The caller holds the corpus's lock.
+"""Update the terms and mentions of a corpus's texts. The caller holds the corpus's lock.
 
-Only differences are written, so a run that was cut off resumes by being run again. An
-INDEXED_BY edge holds the fingerprint of the vocabulary that mentions and subjects agree with.
+Only differences are written, so an interrupted run resumes when it is repeated. An INDEXED_BY edge
+stores the fingerprint of the vocabulary version that the mentions and subjects match.
 """
 
 from collections import Counter
@@ -84,7 +84,7 @@ class _OutdatedDocuments(NamedTuple):
 
 
 def outdated(corpus: Entry, thesauri: Iterable[Thesaurus]) -> list[Thesaurus]:
-    """The vocabularies that this corpus's mentions do not agree with yet."""
+    """Return the vocabularies whose current version this corpus has not been indexed with."""
     links = {link.name: link.properties for link in corpus.links if link.kind == "Vocabulary"}
     return [
         one for one in thesauri if links.get(one.name, {}).get("fingerprint") != one.fingerprint

@@ -1,4 +1,4 @@
-"""Write each term's nearest terms as NEAREST edges, for people who ask in Cypher."""
+"""Write each term's nearest terms as NEAREST edges, for use in Cypher."""
 
 from collections.abc import Iterable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Which documents a new version of a vocabulary may read differently."""
+"""Find the documents whose mentions may change with a new version of a vocabulary."""
 
 from collections import Counter
 
@@ -18,16 +18,17 @@ _HOLDERS = f"{_WITH_STEMS} MATCH (t)-[:OCCURS_IN]->(d) RETURN collect(DISTINCT d
 def affected_documents(
     graph: Graph, corpus: str, before: Thesaurus, after: Thesaurus
 ) -> list[str] | None:
-    """Those with the rarest stem of a label that came or went.
+    """Return the documents that contain the rarest stem of a label that was added or removed.
 
-    None stands for all: a label without spaces is found by its characters, and not by terms.
+    None means all documents: a label in a script without spaces is matched by characters, not
+    terms.
     """
     found = set[str]()
     for lang in graph.read(_LANGUAGES, corpus=corpus)[0][0]:
         changed = {label for _, label in _labels(before, lang) ^ _labels(after, lang)}
         if any(map(UNSPACED.search, changed)):
             return None
-        # A qualifier may be left out in a text, and decides whether its namesakes' may.
+        # A text may omit a label's qualifier, and so may labels that differ only in theirs.
         needs = [stems(words(unqualified(label)) or words(label), lang) for label in changed]
         if needs := list(filter(None, needs)):
             found.update(_with_a_rarest_stem(graph, corpus, lang, needs))

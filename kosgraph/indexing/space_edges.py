@@ -1,6 +1,6 @@
-"""The edges that a space gives rise to: EXEMPLAR, NEAR and a corpus's INDEXED_BY.
+"""Write the edges that depend on a space: EXEMPLAR, NEAR and a corpus's INDEXED_BY.
 
-Only differences are written, so a run that was cut off resumes by being run again.
+Only differences are written, so an interrupted run resumes when it is repeated.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ _EDGES_A_TRANSACTION = 10_000
 _DOCUMENTS_A_TRANSACTION = 2000
 
 _CONCEPT = f"{SPACE} UNWIND $rows AS row MATCH (c:Concept {{vocab: $vocab, uri: row[0]}})"
-# From the concept's side: the space has an edge for every concept of every vocabulary.
+# Start from the concept, because the space has an edge for every concept of every vocabulary.
 _DELETE_EXEMPLARS = f"""
 {_CONCEPT} CALL (c, s) {{ MATCH (c)-[e:EXEMPLAR]->(to) WHERE to = s DELETE e }}
 """
@@ -55,7 +55,8 @@ Near = tuple[str, str, float]  # vocabulary, URI, degrees
 def replace_exemplars(
     tx: Transaction, space: str, vocab: str, keys: Mapping[str, str | None], *, pinned: bool
 ) -> None:
-    """Set concepts' exemplars by URI; None takes one away. `found` repeats a key from a label."""
+    """Set concepts' exemplars by URI. None removes one. Unpinned edges repeat the key in `found`.
+    """
     rows = [[uri, key, None if pinned else key] for uri, key in keys.items()]
     tx.run(_DELETE_EXEMPLARS, space=space, vocab=vocab, rows=rows)
     tx.run(_CREATE_EXEMPLARS, space=space, vocab=vocab, rows=[row for row in rows if row[1]])
@@ -73,7 +74,7 @@ def write_found_exemplars(
 
 
 def mark_exemplars(graph: Graph, space: str, vocab: str, edition: str | None) -> None:
-    """Record what a vocabulary's EXEMPLAR edges agree with; None while they agree with nothing."""
+    """Record which versions a vocabulary's EXEMPLAR edges match, or None while being written."""
     marks = [edition] if edition else []
     graph.write(lambda tx: tx.run(_MARK, space=space, vocab=vocab, marks=marks))
 
@@ -83,7 +84,7 @@ def start_indexing(graph: Graph, corpus: str, space: str) -> None:
 
 
 def finish_indexing(graph: Graph, corpus: str, fingerprints: Mapping[str, str]) -> None:
-    """Record that the corpus, as it is now, agrees with these spaces."""
+    """Record that the corpus is now fully indexed by these spaces."""
     graph.write(lambda tx: tx.run(_FINISH, corpus=corpus, fingerprints=dict(fingerprints)))
 
 

@@ -1,4 +1,4 @@
-"""Keep EXEMPLAR edges, encodings and NEAR edges in step with what they are derived from."""
+"""Keep EXEMPLAR edges, encodings and NEAR edges up to date."""
 
 from collections.abc import Mapping, Sequence
 from shlex import quote
@@ -27,10 +27,10 @@ from kosgraph.store.thesauri import thesauri_of, thesaurus
 def index_spaces(
     graph: Graph, corpus: str, more: Sequence[str] = (), *, everything: bool = False
 ) -> None:
-    """Called under the corpus's lock after every change; `more` names spaces to index by too.
+    """Index a corpus by its spaces and by `more`. Called under its lock after every change.
 
-    An INDEXED_BY edge holds the fingerprint of the space and its exemplars, and the corpus's
-    revision, as of the last complete run. So only what changed since then is looked at.
+    An INDEXED_BY edge stores the fingerprint of the space and its exemplars, and the corpus's
+    revision at the last complete run. Only the documents that changed since then are processed.
     """
     catalog = graph.probe()
     entry = catalog.get("Corpus", corpus)
@@ -65,7 +65,7 @@ def index_spaces(
 
 
 def follow_space(graph: Graph, space: str) -> None:
-    """Bring the exemplars and every corpus that a space indexes up to its present state."""
+    """Update the exemplars and every indexed corpus after a space has changed."""
     renew_exemplars(graph, space=space)
     for corpus in graph.probe().corpora_indexed_by("Space", space):
         with graph.lock("Corpus", corpus) as catalog:

@@ -1,4 +1,4 @@
-"""Keep each corpus's derived edges in step with the vocabularies and spaces that index it."""
+"""Keep each corpus's mentions and subjects up to date with its vocabularies."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ class Renewal:
 def all_thesauri(
     graph: Graph, catalog: Catalog, corpus: str, more: Sequence[str]
 ) -> list[Thesaurus]:
-    """The vocabularies that a corpus has, if it exists, and those that it is to get."""
+    """Return the corpus's current vocabularies, if it exists, together with those in `more`."""
     held = thesauri_of(graph, catalog, corpus) if catalog.find("Corpus", corpus) else []
     names = sorted({*more, *(one.name for one in held)})
     return [thesaurus(graph, catalog, name) for name in names]
@@ -76,9 +76,9 @@ def index_vocabularies(
 
 
 def catch_up(graph: Graph, corpus: str) -> None:
-    """Follow the updates that were published while a writer first linked their vocabularies.
+    """Apply vocabulary updates that were published while this writer first linked the corpus.
 
-    Such an update did not see the link, so it will not come for this corpus itself.
+    Such an update did not see the link, so it will not index this corpus itself.
     """
     catalog = graph.probe()
     index_vocabularies(graph, catalog.get("Corpus", corpus), thesauri_of(graph, catalog, corpus))

@@ -1,1 +1,1 @@
-"""Files in: vocabularies, corpora and vectors, validated first and then written in batches."""
+"""Read and validate users' files, and write their content to the graph in batches."""

@@ -1,4 +1,4 @@
-"""Cut a stream of work into transactions, and keep Neo4j busy with them."""
+"""Split a stream of work into transactions, and overlap them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -16,7 +16,7 @@ _CHARACTERS_A_TRANSACTION = 600_000
 
 
 def transactions(documents: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]:
-    """Batches of some 60,000 edges, however long the documents are."""
+    """Split documents into batches of about 60,000 edges, whatever their length."""
     shortest = _CHARACTERS_A_TRANSACTION // _DOCUMENTS_A_TRANSACTION
     return by_weight(documents, lambda one: max(length(one), shortest), _CHARACTERS_A_TRANSACTION)
 
@@ -36,7 +36,7 @@ def by_weight(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Ite
 
 
 class Writer:
-    """Runs each transaction's statements while the one before commits, which takes as long."""
+    """Runs each transaction's statements while the previous transaction commits."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
@@ -44,7 +44,8 @@ class Writer:
         self._committing: Future[None] | None = None
 
     def write(self, work: Callable[[Transaction], None], *, alone: bool = False) -> None:
-        """Work that deletes what seems unused must see every commit, and so goes `alone`."""
+        """Queue a transaction. Work that deletes unused nodes must run `alone`, after all commits.
+        """
         ran = Event()
 
         def run(tx: Transaction) -> None:

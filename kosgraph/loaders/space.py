@@ -32,7 +32,7 @@ _DELETE_EXEMPLARS = f"""
 def write_vectors(
     graph: Graph, catalog: Catalog, name: str, blocks: Iterable[Block], lang: str | None
 ) -> None:
-    """Nobody sees the new vectors until the last is in. If one is bad, nothing changes."""
+    """Write vectors. They become visible together at the end, and a bad one changes nothing."""
     version, size, dimensions = uuid.uuid4().hex, 0, 0
     checksum = hashlib.sha256(json.dumps(lang).encode())
     _prepare(graph, catalog, name)
@@ -48,7 +48,7 @@ def write_vectors(
                 checksum.update(vectors.tobytes())
             writing.result()
     except BaseException:
-        with suppress(DatabaseError):  # then the next load clears up
+        with suppress(DatabaseError):  # the next load cleans up
             if catalog.find("Space", name):
                 _delete_other_blocks(graph, name)
             else:
@@ -67,7 +67,7 @@ def write_model(
 
 
 def drop_space(graph: Graph, name: str) -> None:
-    """Hide the space at once, then delete it in batches. Corpora and axes have let go of it."""
+    """Hide the space, then delete it in batches. Corpora and axes must be unlinked already."""
     graph.write(lambda tx: tx.touch("Space", name, {"ready": False}))
     _delete_other_blocks(graph, name)
     sum(graph.write_until_done(_DELETE_EXEMPLARS, space=name, limit=_EDGES_A_TRANSACTION))
@@ -79,12 +79,12 @@ def _prepare(graph: Graph, catalog: Catalog, name: str) -> None:
     if catalog.find("Space", name):
         return
     if ("Space", name) in catalog.entries:
-        drop_space(graph, name)  # a load or a drop that was cut off
+        drop_space(graph, name)  # left by an interrupted load or drop
     graph.write(lambda tx: tx.create_entry("Space", name, ready=False))
 
 
 def _publish(graph: Graph, catalog: Catalog, name: str, properties: Mapping[str, Any]) -> None:
-    """The same content as before keeps its old version, and so all that was derived from it."""
+    """Switch to the new version, unless its content is the same as the current one's."""
     old = catalog.find("Space", name)
     if not old or old.properties.get("digest") != properties["digest"]:
         for axis in axes_in(catalog, name):

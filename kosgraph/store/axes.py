@@ -1,8 +1,8 @@
-"""Axes in the graph, and the scores that documents hold on them.
+"""Store axes, and the scores of documents on them.
 
-An axis stores its pole words, and its direction is derived from them. `scored` lists the corpora
-whose documents have its property, so that none is left behind when the axis goes. Beside each score
-stands a fingerprint of the text that it is for.
+An axis stores its pole words, from which its direction is derived. `scored` lists the corpora that
+have scores on it, so that dropping the axis removes them all. Each score is stored with a
+fingerprint of the text that was scored.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -84,7 +84,7 @@ def delete_axis(graph: Graph, catalog: Catalog, name: str) -> None:
 def write_scores(
     graph: Graph, corpus: str, axes: Sequence[str], scores: Mapping[str, Sequence[float | None]]
 ) -> None:
-    """Each document's score on each axis, by id. None removes one."""
+    """Store each document's score on each axis, by document id. None removes a score."""
     graph.declare_properties(no_scores(axes))
     graph.write(partial(_note, axes=axes, corpus=corpus, scored=True))
 

@@ -1,4 +1,4 @@
-"""Users' own Cypher."""
+"""Run a user's Cypher query."""
 
 import math
 import re
@@ -21,7 +21,14 @@ _USERS_FAULT = ("Statement", "Schema", "Procedure")
 
 @dataclass(frozen=True)
 class CypherResult(Record):
-    """A node or a relationship is given as its properties, and a path as a list of those."""
+    """The result of a Cypher query.
+
+    Attributes:
+        rows: One dict per row. A node or a relationship is given as its properties, and a path as
+            a list of those.
+        changes: Neo4j's counts of what the query changed.
+        unknown_names: Labels, types and properties in the query that the graph does not have.
+    """
 
     columns: tuple[str, ...]
     rows: tuple[dict[str, Any], ...]

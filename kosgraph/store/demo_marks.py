@@ -7,7 +7,7 @@ from kosgraph.graph.catalog import Kind
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.transaction import Transaction
 
-# A load that is cut off leaves a part that is the demo's, though it is not marked so yet.
+# An interrupted load leaves an entry that belongs to the demo but is not marked yet.
 _NOTE_LOADING = "MATCH (k:Kosgraph) SET k.demo = $part"
 _LOADING = "MATCH (k:Kosgraph) RETURN k.demo"
 
@@ -26,6 +26,6 @@ def load_once(graph: Graph, kind: Kind, name: str, load: Callable[[], object]) -
         graph.write(finish)
     elif not entry.properties.get("demo"):
         raise InputError(
-            f"The {kind.lower()} {name} is not the demo's, so it was left alone. "
+            f"The {kind.lower()} {name} does not belong to the demo, so it was not changed. "
             "Drop it, or run the demo with another KOSGRAPH_HOME."
         )

@@ -1,4 +1,4 @@
-"""Rows of numbers for all of a corpus's documents, which catch up by computing the changed ones."""
+"""Cached rows of numbers for every document. After a write, only changed rows are computed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from kosgraph.store.snapshots import changed_since
 _DOCUMENTS_A_STEP = 5000
 
 Rows: TypeAlias = NDArray[Any]
-# For some documents' positions: how many rows each has, and those rows.
+# Given documents' positions, returns the number of rows of each document, and the rows.
 Compute = Callable[[Ints], tuple[Ints, Rows]]
 
 

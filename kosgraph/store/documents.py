@@ -1,4 +1,4 @@
-"""Read the documents themselves, which snapshots leave in the graph."""
+"""Read documents' texts and metadata, which snapshots do not contain."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -28,13 +28,21 @@ _MISSING = """
 UNWIND $ids AS id WITH id WHERE NOT EXISTS { (:Document {corpus: $corpus, id: id}) }
 RETURN collect(id)
 """
-# Neo4j keeps a node's degree, so this does not grow with the corpus.
+# Neo4j stores each node's degree, so this takes constant time.
 _COUNT = CORPUS + " RETURN COUNT { (c)<-[:IN_CORPUS]-() }"
 
 
 @dataclass(frozen=True)
 class Document(Record):
-    """A text with what is known about it. `subjects` are concepts' URIs or labels."""
+    """A document of a corpus.
+
+    Attributes:
+        id: Unique within the corpus. By default it is a hash of the content.
+        title: Indexed together with the text.
+        lang: A language tag such as `en`. By default the language is detected.
+        subjects: The URIs or labels of the concepts that the document is about.
+        meta: Metadata fields, which can be filtered on but are not searched.
+    """
 
     text: str = ""
     id: str | None = None
@@ -45,7 +53,7 @@ class Document(Record):
 
 
 def full_text(title: str, text: str) -> str:
-    """What a document's terms are taken from."""
+    """Return the text that is indexed: the title followed by the text."""
     return f"{title}\n{text}" if title and text else title or text
 
 
@@ -64,9 +72,10 @@ def document_count(graph: Graph, corpus: str) -> int:
 def documents(
     graph: Graph, corpus: str, ids: Iterable[str], *, as_stated: bool = False
 ) -> dict[str, Document]:
-    """Those of the documents that exist, by id.
+    """Return the documents with these ids that exist, by id.
 
-    Their subjects are the concepts that they are linked to now, or else `as_stated` by people.
+    Their subjects are the concepts that they are linked to now. With `as_stated`, they are the
+    subjects that the input or a curator gave.
     """
     rows = graph.read(_AS_STATED if as_stated else _AS_LINKED, corpus=corpus, ids=list(ids))
     return {node["id"]: _document(node, subjects) for node, subjects in rows}

@@ -1,7 +1,7 @@
-"""What a model made of each document: `(:Encoding)-[:ENCODES]->(:Document)`.
+"""A model's vectors for each document: `(:Encoding)-[:ENCODES]->(:Document)`.
 
-An encoding holds the digest of the model's version and the text. So a document whose text stays
-the same keeps it, and the same text in another document copies it.
+An encoding stores a digest of the model's version and the text. A document keeps its encoding while
+its text is unchanged, and another document with the same text gets a copy.
 """
 
 from collections.abc import Iterable, Mapping
@@ -34,7 +34,7 @@ SET e.digest = row[1], e.vectors = row[2], e.spans = row[3]
 
 
 class Encoding(NamedTuple):
-    """Unit vectors: the whole text's, then its passages' if it has several. `spans` places each."""
+    """Unit vectors of the whole text and then of its passages. `spans` has their offsets."""
 
     vectors: Floats
     spans: Ints
@@ -63,7 +63,7 @@ def write_encodings(
     version: str,
     by_id: Mapping[str, tuple[str, Encoding]],
 ) -> None:
-    """Give each document its encoding, which comes with its digest."""
+    """Store each document's digest and encoding."""
     rows = [
         [id_, digest, packed(encoding.vectors), encoding.spans.ravel().tolist()]
         for id_, (digest, encoding) in by_id.items()

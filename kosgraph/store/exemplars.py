@@ -1,4 +1,4 @@
-"""Read the EXEMPLAR edges, which say what stands for each concept in a space."""
+"""Read the EXEMPLAR edges, which say what represents each concept in a space."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ class Choice(NamedTuple):
 
 
 def stored_choices(graph: Graph, space: str, vocabulary: str) -> dict[str, Choice]:
-    """The EXEMPLAR edges by URI. Of two, the pinned one counts."""
+    """Return the EXEMPLAR edges by URI. If a concept has two, the pinned one is used."""
     rows = graph.read(_EDGES, space=space, vocab=vocabulary)[0][0]
     rows.sort(key=lambda row: (row[2], row[1]))
     return {uri: Choice(key, pinned) for uri, key, pinned in rows}

@@ -37,7 +37,7 @@ def field_values(graph: Graph, snapshot: Snapshot, field: str) -> dict[int, Any]
 
 
 def having(graph: Graph, snapshot: Snapshot, field: str, wanted: Any) -> Mask:
-    """The documents whose field has this value, or one of these."""
+    """Return a mask of the documents whose field has this value, or one of these values."""
     held = _hashed(graph, snapshot, field)
     fitting = np.flatnonzero(np.isin(held.rows, _hashes(as_texts(wanted))))
     mask = np.zeros(len(snapshot.ids), bool)
@@ -46,7 +46,7 @@ def having(graph: Graph, snapshot: Snapshot, field: str, wanted: Any) -> Mask:
 
 
 def _hashed(graph: Graph, snapshot: Snapshot, field: str) -> DocumentRows:
-    """Values as numbers, which follow a write without the other documents being read again."""
+    """Hash the field's values, so that they can be cached and patched as rows of numbers."""
     corpus, key = snapshot.corpus, _property(field)
 
     def compute(documents: Ints) -> tuple[Ints, Ints]:
@@ -73,9 +73,9 @@ def _hashes(texts: Sequence[str]) -> Ints:
 
 
 def as_texts(value: Any) -> list[str]:
-    """Values compare as text, so `year=1987` fits a number from JSON and a cell from CSV alike."""
+    """Convert values to text, so that `year=1987` matches a JSON number and a CSV cell."""
     if isinstance(value, Mapping):
-        raise InputError("`where` takes a value or a list of values for a field, and no operator.")
+        raise InputError("`where` takes a value or a list of values for each field, not a mapping.")
     if isinstance(value, list | tuple | set | frozenset):
         return [text for item in value for text in as_texts(item)]
     text = str(value).lower() if isinstance(value, bool) else str(value).strip()

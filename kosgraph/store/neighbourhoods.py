@@ -1,6 +1,7 @@
-"""Read a corpus's edges from Neo4j into a snapshot: all of them, some documents', or some sets'.
+"""Read edges from Neo4j into a snapshot: for a whole corpus, some documents or some sets.
 
-Edges come back as a few long lists of node ids, which is several times faster than a row each.
+Edges are returned as a few long lists of node ids, which is several times faster than one row per
+edge.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -156,7 +157,7 @@ def _snapshot(
 
 
 class _Places:
-    """From Neo4j's node ids to rows or columns; -1 for a node that has none."""
+    """Maps Neo4j's node ids to rows or columns, and unknown ids to -1."""
 
     def __init__(self, nodes: list[int], places: Ints) -> None:
         order = np.argsort(nodes)

@@ -1,6 +1,6 @@
-"""The clauses with which statements begin.
+"""Clauses that many Cypher statements share.
 
-An index serves a search only if every one of its keys is constrained, hence the `>= ''`.
+Neo4j uses an index only if the query constrains all of its keys, which is why `>= ''` appears.
 """
 
 CORPUS = "MATCH (c:KosgraphEntry {kind: 'Corpus', name: $corpus})"

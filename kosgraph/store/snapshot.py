@@ -1,7 +1,7 @@
 """A corpus's edges as sparse arrays.
 
-Documents and names are sorted, so equal graphs give equal arrays however they were reached, and
-a tie that goes to the lower position goes the same way every time.
+Documents and names are sorted. Equal graphs therefore give equal arrays regardless of their
+history, and ties are always broken in the same way.
 """
 
 from bisect import bisect_left
@@ -58,7 +58,7 @@ class Snapshot:
     stamp: str
     ids: list[str]
     languages: "np.ndarray[Any, np.dtype[np.str_]]"  # each document's primary subtag
-    terms: Membership  # one row for a word, whatever its language: the document tells that
+    terms: Membership  # one row per word, shared by all languages
     mentions: Membership
     subjects: Membership
     spellings: dict[str, str]  # readable forms that differ from the normal form
@@ -72,17 +72,17 @@ class Snapshot:
     def language_counts(self) -> dict[str, int]:
         """Documents by language, the commonest language first."""
         counts, rest = {}, self.languages
-        while len(rest):  # there are few languages, so this beats sorting the documents
+        while len(rest):  # with few languages, this is faster than sorting
             same = rest == rest[0]
             counts[str(rest[0])], rest = int(same.sum()), rest[~same]
         return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
 
     def derive(self, key: Hashable, build: Callable[[], T]) -> T:
-        """Compute something from this snapshot once. It is cached, and goes with the snapshot."""
+        """Compute a value from this snapshot once, and cache it as long as the snapshot."""
         return self._derived.get(key, build)
 
     def patched(self, changed: Collection[str], fresh: "Snapshot") -> "Snapshot":
-        """Without the `changed` documents, and with those of them that `fresh` has."""
+        """Return a copy in which the `changed` documents are replaced by those in `fresh`."""
         keep = np.ones(len(self.ids), bool)
         keep[[at for id_ in changed if (at := position(self.ids, id_)) is not None]] = False
         ids, kept_at, fresh_at = _union(list(compress(self.ids, keep.tolist())), fresh.ids)
@@ -102,7 +102,7 @@ class Snapshot:
         }  # fmt: skip
         return Snapshot(
             self.corpus,
-            self.epoch,  # the other documents were read in it, whatever has happened since
+            self.epoch,  # the unchanged documents were read in this epoch
             fresh.revision,
             fresh.stamp,
             ids,
@@ -115,7 +115,7 @@ class Snapshot:
 
 
 def _union(many: list[str], few: list[str]) -> tuple[list[str], Ints, Ints]:
-    """The sorted union of two sorted lists, and where the members of each went."""
+    """Return the sorted union of two sorted lists, and the new positions of each list's items."""
     added = [name for name in few if position(many, name) is None]
     names = sorted(many + added) if added else many
     from_many = np.ones(len(names), bool)

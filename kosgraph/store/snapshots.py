@@ -1,4 +1,4 @@
-"""Keep each corpus's snapshot as fresh as the graph, reading as little as possible."""
+"""Keep each corpus's snapshot up to date, reading as little as possible."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -28,23 +28,23 @@ def snapshot_of_sets(
     words: Iterable[str] = (),
     concepts: Iterable[tuple[str, str]] = (),
 ) -> Snapshot:
-    """A snapshot that has at least these sets, for a question that needs no others.
+    """Return a snapshot that contains at least these sets.
 
-    After an outside write it reads just their rows, and leaves the rebuild to a later question.
+    After an outside write, only their rows are read, and the full rebuild is left to a later query.
     """
     held = graph.cache.latest(_key(corpus), Snapshot)
     if held and held.epoch != catalog.epoch:
         few = read_sets(graph, catalog, corpus, words, concepts)
         if graph.probe().get("Corpus", corpus).stamp == few.stamp:
             return few
-        # A load is running, so those rows may hold half a document.
+        # A load is running, so those rows may contain part of a document.
     return snapshot(graph, catalog, corpus)
 
 
 def changed_since(
     graph: Graph, catalog: Catalog, corpus: str, revision: int, stamp: str
 ) -> set[str] | None:
-    """The ids that our own writes added, changed or removed since then; None if unknown."""
+    """Return the ids that kosgraph added, changed or removed since then, or None if unknown."""
     entry = catalog.get("Corpus", corpus)
     if entry.stamp == stamp:
         return set()
@@ -59,7 +59,7 @@ def _key(corpus: str) -> Key:
 
 
 def _updated(graph: Graph, corpus: str, held: Snapshot | None) -> tuple[Snapshot, int | None]:
-    # Threads that queued behind one catch-up must not each go back to their older probe.
+    # A thread that waited for another's update must not go back to its own older probe.
     catalog = graph.probe()
     start = held if held and held.epoch == catalog.epoch else None
     current, changed = start, _changes(graph, catalog, start)
@@ -68,7 +68,7 @@ def _updated(graph: Graph, corpus: str, held: Snapshot | None) -> tuple[Snapshot
         fresh = read_documents(graph, catalog, corpus, changed)
         current = fresh if current is None or changed is None else current.patched(changed, fresh)
         read += len(changed or fresh.ids)
-        # Neo4j shows a commit piece by piece, so read again what was written meanwhile.
+        # A commit becomes visible gradually, so read again what was written in the meantime.
         catalog = graph.probe()
         changed = _changes(graph, catalog, current)
         if changed is not None and changed.isdisjoint(fresh.ids):

@@ -1,4 +1,4 @@
-"""Read a vocabulary from the graph, so that edits made in Cypher are in it."""
+"""Read a vocabulary from the graph as a thesaurus, including the edits made in Cypher."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ def thesaurus(graph: Graph, catalog: Catalog, name: str) -> Thesaurus:
         stamp = entry.stamp
         while True:
             found = stored_vocabulary(graph, name)
-            # Neo4j shows a commit piece by piece: read again if an update came in between.
+            # A long read is not atomic, so read again if an update came in between.
             before, stamp = stamp, graph.probe().get("Vocabulary", name).stamp
             if stamp == before:
                 return thesaurus_of_stored(name, found)
@@ -39,7 +39,7 @@ def thesauri_of(graph: Graph, catalog: Catalog, corpus: str) -> list[Thesaurus]:
 
 
 def thesaurus_of_stored(name: str, stored: StoredVocabulary) -> Thesaurus:
-    """With the stored exclusions, and those that were set or removed in Cypher since."""
+    """Build a thesaurus with the stored exclusions and any flags edited in Cypher since."""
     plain = thesaurus_of_facts(name, stored.facts)
 
     def positions(labels: Facts) -> set[int]:

@@ -41,7 +41,7 @@ def rows_a_block(dimensions: int) -> int:
 def add_block(
     graph: Graph, space: str, version: str, number: int, keys: Sequence[str], vectors: Floats
 ) -> None:
-    """`number` orders the blocks: it is how many rows came before this one."""
+    """Store a block. `number` is the number of rows before it, which orders the blocks."""
     block = {"number": number, "keys": list(keys), "vectors": packed(vectors)}
     graph.write(lambda tx: tx.run(_ADD, space=space, version=version, **block))
 

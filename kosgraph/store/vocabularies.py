@@ -1,4 +1,4 @@
-"""Read back all that the graph holds of a vocabulary: its facts, and its source's triples."""
+"""Read everything that the graph stores for a vocabulary: its facts and its source triples."""
 
 import gzip
 import json
@@ -94,7 +94,7 @@ def packed_facts(some: list[Fact]) -> bytes:
 
 
 def stored_source(graph: Graph, entry: Entry) -> Skos:
-    """What the files said at the last load, read with that load's options."""
+    """Return the triples of the last load, interpreted with that load's options."""
     triples = Triples(prefixes=json.loads(entry.properties.get("prefixes", "{}")))
     shared: dict[str, str] = {}
     for (block,) in graph.read(_SOURCE, vocab=entry.name):
@@ -124,7 +124,7 @@ def _unfinished_changes(graph: Graph, name: str) -> tuple[Facts, Facts]:
 
 
 def _facts(rows: list[list[Any]], shared: dict[str, str]) -> Iterator[Fact]:
-    """`shared` makes each URI one string in memory."""
+    """Convert rows to facts. `shared` interns the URIs to save memory."""
     one = shared.get
     for uri, node, properties, labels, notes, links in rows:
         uri = one(uri, uri)

@@ -39,19 +39,19 @@ class _Target(NamedTuple):
 
 
 def unqualified(label: str) -> str:
-    """`Mercury (planet)` as a text would have it."""
+    """Remove a trailing qualifier: `Mercury (planet)` becomes `Mercury`."""
     return _QUALIFIER.sub("", label)
 
 
 class LabelMatcher:
-    """Matches the stems of one language's labels, each given with its concept's number.
+    """Finds the labels of one language in text. Each label comes with its concept's number.
 
-    Stems alone are too coarse, so a text must also keep all of a label but its inflection
-    (`national` is no `nationalization`), and of several labels with the same stems the closest
-    in spelling wins (`fertilizers` is no `fertility`). A function word is nothing's inflection
-    (`como` is no `comida`). An acronym counts only in capitals. A label drops its qualifier unless
-    that would confuse it with another concept's. Labels may overlap: `gold standard` also mentions
-    `gold`.
+    Labels are matched by their stems, with further rules because stems alone match too much. The
+    text must contain the whole label apart from its inflection, so `national` does not match
+    `nationalization`. Among labels with the same stems, the closest spelling wins. A stop word is
+    never an inflected form, so `como` does not match `comida`. An acronym matches only in capitals.
+    A qualifier is optional unless another concept has the same label. Matches may overlap: `gold
+    standard` also mentions `gold`.
     """
 
     def __init__(self, labels: Iterable[tuple[int, str]], language: str) -> None:
@@ -125,7 +125,7 @@ def _choose(
 
 
 def _root(word: str, language: str) -> str:
-    """What every inflection of a word keeps, if that is more than its stem."""
+    """Return the part of a word that all its inflections share, if it is longer than the stem."""
     (stem,) = stems([word], language)
     if language == "en":
         root = _ENGLISH_INFLECTION.sub("", word)
@@ -135,7 +135,7 @@ def _root(word: str, language: str) -> str:
 
 
 def _units(word_stems: Sequence[str], text: str) -> Sequence[str]:
-    """Where no spaces part words, a label and a text may be cut differently: match characters."""
+    """Split unspaced scripts into characters, because word segmentation depends on context."""
     if text.isascii() or not UNSPACED.search(text):
         return word_stems
     return [" ".join(stem) if UNSPACED.match(stem) else stem for stem in word_stems]

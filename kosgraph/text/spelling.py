@@ -1,4 +1,4 @@
-"""Near spellings, for messages about a word that is not there."""
+"""Spelling suggestions for messages about a word that was not found."""
 
 from collections.abc import Sequence
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import Stemmer
 
 _ALIASES = {"nb": "no", "nn": "no", "bs": "sr", "hr": "sr"}
-# Snowball takes other endings off a word that has the article, so the two forms would not meet.
+# Snowball removes different endings from a word with the article, so the forms would not match.
 _ARABIC_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?=..)")
 
 

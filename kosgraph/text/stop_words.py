@@ -1,4 +1,4 @@
-"""Articles, pronouns and their like. Negations are not among them: they carry qualities."""
+"""Stop words, such as articles and pronouns. Negations are left out, because axes need them."""
 
 from functools import cache
 from importlib.resources import files
@@ -8,7 +8,7 @@ from kosgraph.text.words import words
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """Empty for a language that has no list."""
+    """Return a language's stop words, or an empty set if it has no list."""
     lines = files(__package__).joinpath("stop_words.txt").read_text("utf-8").splitlines()
     own = (line.removeprefix(language) for line in lines if line.startswith(f"{language} "))
     return frozenset(words(" ".join(own)))

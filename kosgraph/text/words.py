@@ -1,4 +1,4 @@
-"""Cut text in any script into words, and give each word its normal form."""
+"""Split text in any script into words, and normalise each word."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 from icu4py.breakers import WordBreaker
 
-# Neo4j's index keys end near 8 kB.
+# Neo4j's index keys are limited to about 8 kB.
 MAX_WORD_LENGTH = 256
 
 _INVISIBLE = r"[\p{Cf}--\u200b]"
@@ -37,7 +37,7 @@ _FOREIGN_DIGIT = regex.compile(r"[\p{Nd}--0-9]", regex.V1)
 
 
 class Token(NamedTuple):
-    """A word's normal form, and where it stands in the text as written."""
+    """A word's normal form, and its offsets in the original text."""
 
     word: str
     start: int
@@ -50,7 +50,7 @@ def words(text: str) -> list[str]:
 
 
 def tokens(text: str) -> list[Token]:
-    """The same words as `words`, with their places."""
+    """Return the same words as `words`, with their offsets."""
     return [
         Token(word, start, end)
         for start, end in _spans(text)
@@ -67,7 +67,7 @@ def normal(word: str) -> str:
 
 
 def readable(word: str) -> str:
-    """A word for display: lower case and without optional marks, but spelt as its writer did."""
+    """Return a word's display form: lower case and without optional marks, but not case folded."""
     lower = unicodedata.normalize("NFKC", word).lower().replace("i\u0307", "i")
     return _OPTIONAL_MARKS.sub("", lower)
 

@@ -1,4 +1,4 @@
-"""Whatever is derived from the graph, kept in memory and on disk. Deleting it changes no answer."""
+"""Values derived from the graph, in memory and on disk. Deleting them changes no answer."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -18,7 +18,7 @@ __all__ = ["Cache", "Key", "Memo", "digest"]
 
 T = TypeVar("T")
 
-# A later process repeats a smaller update faster than this one would write the file.
+# After fewer changes than this, patching again is faster than writing the file.
 _CHANGES_WORTH_A_SAVE = 500
 
 
@@ -35,7 +35,7 @@ class Cache:
         return self._memory.size
 
     def memo(self, key: Key, version: str, build: Callable[[], T]) -> T:
-        """The value of this version from memory, or else built. Threads share one build."""
+        """Return this version of a value from memory, or build it. Threads share one build."""
         return self._values.get(key, build, version)
 
     def get(
@@ -92,7 +92,7 @@ class Cache:
         return cast("T", self._values.slot(key, version, load_or_update).value)
 
     def latest(self, key: Key, kind: type[T]) -> T | None:
-        """The value of whatever version there is."""
+        """Return the cached value regardless of its version."""
         slot = self._values.slots.get(key)
         if slot is None and (stored := self._disk.load(key, kind)):
             with activity.building():
@@ -109,7 +109,7 @@ class Cache:
         self._disk.save(key, value, version)
 
     def observe(self, catalog: Catalog) -> None:
-        """Called with each probe's answer: forget what was dropped, and keep to the budget."""
+        """Remove the values of dropped entries and enforce the budget. Called after every probe."""
         before = self._catalog
         if before is None or before.token != catalog.token:
             if before:  # the database was restored or emptied

@@ -1,7 +1,7 @@
-"""Which values this process is building, and which ones its latest calls of the API needed.
+"""Track which values are being built, and which ones the latest API calls used.
 
-What the last few calls that had to build something have used is never evicted. So a question
-that needs more than the budget keeps its values, and does not build them again each time.
+Values used by the last few calls that built something are never evicted. A query that needs more
+than the budget therefore keeps its values instead of rebuilding them every time.
 """
 
 import threading

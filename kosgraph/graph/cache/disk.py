@@ -27,7 +27,7 @@ from kosgraph.graph.home import private_folder
 
 _SHARE_OF_THE_DISK = 0.1
 _SECONDS_A_DRAFT_IS_KEPT = 3600
-# A database that was deleted or restored leaves no other sign than that its files go unused.
+# Unused files are the only sign that another database was deleted or restored.
 _SECONDS_OTHER_DATABASES_ARE_KEPT = 30 * 24 * 3600
 _NO_SOURCE = "common"
 _DAMAGE = (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile)
@@ -40,7 +40,7 @@ class _CacheFile(NamedTuple):
 
 
 class Disk:
-    """Nothing here raises an error: an answer never fails for want of a cache."""
+    """No method raises an error, because a query must not fail when the cache does."""
 
     def __init__(self, root: Path, limit: float | None) -> None:
         """`limit` is in bytes, for all databases together. By default it follows the disk."""
@@ -77,7 +77,7 @@ class Disk:
                 self._evict()
 
     def keep_only(self, sources: Iterable[Source]) -> None:
-        """Remove what this database's other sources left, and all abandoned files."""
+        """Remove this database's files for all other sources, and all abandoned files."""
         kept = {_NO_SOURCE, *map(_tag, sources)}
         with suppress(OSError):
             for folder in list(self._folder.iterdir()):

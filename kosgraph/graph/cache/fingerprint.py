@@ -1,4 +1,4 @@
-"""Other code may derive other values, so a cached file serves only the code that wrote it."""
+"""Identify the code that wrote a cached file, because other code may derive other values."""
 
 import hashlib
 import os

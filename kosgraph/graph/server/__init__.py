@@ -25,7 +25,7 @@ from kosgraph.progress import log
 _SERVER_CLASS = "org.neo4j.server.Neo4jCommunity"
 _JVM_FLAGS = (
     "-Xms256m",
-    "-XX:+UseParallelGC",  # little lives long on the heap, so G1's upkeep buys nothing
+    "-XX:+UseParallelGC",  # few objects live long, so G1 brings no benefit
     "-XX:+ExitOnOutOfMemoryError",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
@@ -74,7 +74,7 @@ class PrivateServer:
 
     @property
     def store(self) -> Path:
-        """The databases, with the password that opens them."""
+        """The folder with the databases and their password."""
         return self.folder / (
             self._store_name.read_text() if self._store_name.exists() else "store"
         )
@@ -91,7 +91,7 @@ class PrivateServer:
             yield
 
     def ensure(self, *, pin: bool = False) -> Address:
-        """The server's address, after starting it if need be."""
+        """Return the server's address, and start the server if needed."""
         with self.locked():
             if self.process() is None:
                 self._start()
@@ -105,7 +105,7 @@ class PrivateServer:
         return Address(uri, password=self._password.read_text(), database="neo4j")
 
     def process(self) -> psutil.Process | None:
-        """The running JVM. A process id alone proves nothing, because ids are used again."""
+        """Return the running JVM. Process ids are reused, so its command line is checked too."""
         with suppress(OSError, ValueError, psutil.Error):
             process = psutil.Process(int(self._pid.read_text()))
             if self._is_ours(process):
@@ -113,9 +113,9 @@ class PrivateServer:
         return None
 
     def stop(self) -> bool:
-        """Stop the server, and say whether it was running."""
+        """Stop the server, and return whether it was running."""
         with self.locked():
-            # The process list also has a server whose starter died before it wrote the id.
+            # Searching all processes also finds a server whose id was never written to the file.
             running = [process for process in psutil.process_iter() if self._is_ours(process)]
             for process in running:
                 _end(process)
@@ -150,7 +150,7 @@ class PrivateServer:
         (private_folder(self.folder / "conf") / "neo4j.conf").write_text(settings, "utf-8")
 
     def choose_password(self, like: "PrivateServer | None" = None) -> None:
-        """A random one, or that of another server. It is set before a store's first start."""
+        """Set a random password, or copy another server's. This must precede the first start."""
         inherited = like and like._password.exists() and like._password.read_text()
         draft = private_folder(self.store) / "password.new"
         draft.touch(mode=0o600)
@@ -160,7 +160,7 @@ class PrivateServer:
         draft.replace(self._password)
 
     def adopt(self, other: "PrivateServer") -> None:
-        """Take a stopped server's store in place of ours. One rename makes the switch."""
+        """Replace this server's store with that of a stopped server, in one atomic rename."""
         store = self.folder / f"store-{secrets.token_hex(4)}"
         other.store.rename(store)
         former = self.store
@@ -189,7 +189,7 @@ class PrivateServer:
         try:
             self.last_used.touch()
             watchdog = [sys.executable, "-m", "kosgraph.graph.server.watchdog", str(self.home)]
-            # It ends after the JVM, and Windows cannot delete what a process has open.
+            # The watchdog outlives the JVM, and Windows cannot delete a folder that is in use.
             outside = Path(self.home.anchor)
             self._detach([*watchdog, str(jvm.pid), str(idle_seconds)], outside, subprocess.DEVNULL)
             self._wait_for_an_answer(jvm)
@@ -282,7 +282,7 @@ def _java() -> list[str]:
 
 
 def _memory_share_mb() -> int:
-    """An eighth of the machine, from 1 to 16 GB, for the heap; as much for the page cache."""
+    """The size of the heap, and of the page cache: an eighth of the memory, from 1 to 16 GB."""
     return min(max(psutil.virtual_memory().total // 8 >> 20, 1024), 16384)
 
 

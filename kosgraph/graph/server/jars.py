@@ -89,7 +89,7 @@ def _download(jar: Jar, staging: Path, folder: Path) -> None:
     try:
         staged = release.artifact(classifier=jar.classifier).resolve()
     except (OSError, RuntimeError, ValueError) as error:
-        # Only the kind of failure: its text may hold a mirror's password.
+        # Report only the type of error, because its text may contain a mirror's password.
         cause = "the repository lacks it" if "not found" in str(error) else type(error).__name__
         raise DatabaseError(f"Could not download {jar.file_name} ({cause}). {remedy}") from None
     if not jar.is_at(staged):

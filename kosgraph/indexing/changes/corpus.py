@@ -50,7 +50,7 @@ def load_documents(
         if staging.empty and not staging:
             raise InputError(f"No document has any text. {remedy}")
         thesauri = all_thesauri(graph, catalog, name, options.vocabularies)
-        # A back end's small additions neither count as a load nor complete one.
+        # Small additions, as from a back end, neither set nor clear the `unfinished` flag.
         tracked = request is not None or len(staging) > _FEW_DOCUMENTS
         surplus = []
         if catalog.find("Corpus", name):

@@ -10,7 +10,19 @@ from kosgraph.records import Record
 
 @dataclass(frozen=True)
 class CorpusChange(Record):
-    """`documents` is the corpus's size afterwards; `languages` counts the input's documents."""
+    """The report of a load, a removal or an indexing run.
+
+    Attributes:
+        documents: The size of the corpus afterwards.
+        reindexed: Stored documents whose derived edges changed.
+        languages: The number of input documents in each language.
+        guessed_languages: Documents that were too short for reliable language detection.
+        without_text: Rows that were skipped because they have neither text nor title.
+        only_titles: Documents that have a title but no text.
+        metadata: The names of the fields that became metadata.
+        repeated_ids: Rows whose id occurred earlier in the input. The last row is kept.
+        unknown_subjects: Subjects that none of the corpus's vocabularies contains.
+    """
 
     corpus: str
     documents: int
@@ -36,10 +48,10 @@ class CorpusChange(Record):
             "replaced": self.replaced,
             "unchanged": self.unchanged,
             "removed": self.removed,
-            "indexed anew": self.reindexed,
+            "indexed again": self.reindexed,
             "languages": self.languages,
             "language guessed": self.guessed_languages
-            and f"{self.guessed_languages:,}, too short to be sure. Name it if you know it.",
+            and f"{self.guessed_languages:,}, too short for reliable detection. Use --lang if you know it.",
             "skipped, no text": self.without_text,
             "a title but no text": self.only_titles,
             "metadata, not searched": listed(self.metadata, 10),
@@ -54,6 +66,8 @@ class CorpusChange(Record):
 
 @dataclass(frozen=True)
 class CorpusDrop(Record):
+    """The report of a dropped corpus. `removed` is the number of its documents."""
+
     corpus: str
     removed: int
 

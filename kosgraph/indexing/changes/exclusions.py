@@ -30,7 +30,12 @@ from kosgraph.text.spelling import did_you_mean
 
 @dataclass(frozen=True)
 class Exclusion(Record):
-    """An excluded label. A `waiting` one is not a label now, and is excluded when it returns."""
+    """An excluded label.
+
+    Attributes:
+        concept: The preferred label of the label's concept.
+        waiting: The current version has no such label. It is excluded again when it returns.
+    """
 
     text: str
     lang: str
@@ -97,7 +102,7 @@ def _in_file(held: Thesaurus, file: FilePath, encoding: str | None) -> Iterator[
 
 
 def _uri(held: Thesaurus, concept: str) -> str:
-    """A URI stands as it is, because an exclusion can wait for its concept too."""
+    """Resolve a concept. A URI is accepted even if this version does not have it."""
     if concept.startswith(("http://", "https://", "urn:")):
         return concept
     return concept and held.uris[held.resolve(concept)]

@@ -1,4 +1,4 @@
-"""Recognise a load that repeats the last one to the byte, without reading its documents."""
+"""Recognise a load that exactly repeats the last one, without parsing its documents."""
 
 from dataclasses import replace
 from typing import Any
@@ -29,13 +29,13 @@ def remember_load(graph: Graph, epoch: str, request: str, change: CorpusChange) 
 
 
 def repeated_load(graph: Graph, catalog: Catalog, corpus: str, request: str) -> CorpusChange | None:
-    """What the load would report, if nothing that it reads or writes has changed since."""
+    """Return the report of a repeated load, or None if its files or the graph have changed."""
     if not catalog.find("Corpus", corpus):
         return None
     found = graph.cache.load(_key(corpus), CorpusChange, _version(catalog, corpus, request))
     if found is None:
         return None
-    # JSON has made lists of its tuples.
+    # JSON turned the tuples into lists.
     tuples: dict[str, Any] = {k: tuple(v) for k, v in vars(found).items() if isinstance(v, list)}
     return replace(found, **tuples)
 

@@ -1,4 +1,4 @@
-"""Loading a version of a vocabulary: what it changes, what it would lose, and the writes."""
+"""Load a version of a vocabulary: compare it, ask before any loss, and write it."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -30,11 +30,21 @@ from kosgraph.store.vocabularies import stored_source, stored_vocabulary
 
 @dataclass(frozen=True)
 class VocabularyChange(Record):
-    """`concepts` counts the live ones afterwards, and `added` and `retired` count live ones too.
+    """The report of a vocabulary load.
 
-    `overwritten` lists the edits made in Cypher that the load undoes, and `dropped` the properties
-    that it loses because a table has no column for them. `waiting_exclusions` are the excluded
-    texts that are not labels in this version.
+    Attributes:
+        concepts: The number of live (not deprecated) concepts afterwards.
+        added: Concepts that became live.
+        changed: Live concepts whose labels, notes or links changed.
+        retired: Concepts that were live and no longer are.
+        deprecated: All deprecated concepts afterwards.
+        unchanged: Whether the vocabulary already had exactly these triples.
+        subjects_moved: Documents' subjects that are now linked to other concepts.
+        overwritten: The edits made in Cypher that the load undoes.
+        dropped: The properties that are lost because a table has no column for them.
+        repairs: How often each kind of fault in the files was repaired.
+        imports: The `owl:imports` that were not followed.
+        waiting_exclusions: Excluded texts that are not labels in this version.
     """
 
     vocabulary: str
@@ -89,9 +99,9 @@ def load_version(
             return replace(change, dry_run=True)
         if not entry:
             if ("Vocabulary", name) in catalog.entries:
-                drop_vocabulary(graph, name)  # what a load or a drop left when it was cut off
+                drop_vocabulary(graph, name)  # left by an interrupted load or drop
             create_vocabulary(graph, name, version)
-        version.facts.clear()  # room for renewing the corpora
+        version.facts.clear()  # frees memory for indexing
         delete_spare_blocks(graph, name)
         draw_matches(graph, name)
         return replace(change, subjects_moved=follow_vocabulary(graph, name, before))
@@ -151,7 +161,7 @@ def _compare(name: str, version: Version, old: Facts, new: Facts) -> VocabularyC
 
 
 def _overwritten(graph: Graph, entry: Entry, old: Facts, new: Facts) -> tuple[str, ...]:
-    """The edits made since the last load that the new version does not have."""
+    """Describe the edits made since the last load that the new version would undo."""
     retired = facts.having(old, facts.RETIRED)
     held = facts.without(old, retired)
     if facts.fingerprint(held) == entry.properties.get("fingerprint"):

@@ -1,4 +1,4 @@
-"""What a document's text and subjects become: terms, mentions and links to concepts."""
+"""Analyse documents into terms, mentions and links to concepts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -36,7 +36,7 @@ def analyse(
     batch = Analysed()
     cut = [(primary(tag), text, words(text), subjects) for tag, text, subjects in documents]
     distinct: defaultdict[str, set[str]] = defaultdict(set)
-    for language, text, found, _ in reversed(cut):  # so that the first spelling stays
+    for language, text, found, _ in reversed(cut):  # so that the first spelling wins
         distinct[language].update(found)
         batch.spellings |= spellings(text)
     for language, terms in distinct.items():

@@ -25,7 +25,7 @@ _FIND_CONCEPTS = """
 UNWIND $concepts AS name MATCH (c:Concept {vocab: name[0], uri: name[1]})
 RETURN collect(id(c))
 """
-# With `id(s) IN row[1]`, a young database plans a scan of all nodes for every row.
+# With `id(s) IN row[1]`, a nearly empty database plans a scan of all nodes for every row.
 _FROM_ROWS = """
 UNWIND $rows AS row MATCH (d) WHERE id(d) = $documents[row[0]]
 UNWIND row[1] AS at MATCH (s) WHERE id(s) = $sets[at]"""
@@ -75,7 +75,7 @@ class EdgeRows(NamedTuple):
 
 
 class BatchEdges:
-    """The edges of some of a batch's documents, laid out beforehand while Neo4j does other work.
+    """The edges of a batch of documents, prepared while Neo4j is busy with the previous batch.
 
     `terms`, `mentions` and `subjects` are the positions of the documents that get those edges.
     """
@@ -107,7 +107,7 @@ class BatchEdges:
             if len(concepts) < len(rows.names):
                 raise DatabaseError("A vocabulary changed during the load. Run the command again.")
             rows.write(tx, statement, documents, concepts)
-        # Last, because a term that the transaction before has created waits for its commit.
+        # Terms come last, because one created by the previous transaction waits for its commit.
         for language, rows in self._terms.items():
             stems = [self._stems[language][word] for word in rows.names]
             values = {"words": rows.names, "stems": stems, "spellings": self._spellings}
@@ -116,7 +116,7 @@ class BatchEdges:
 
 
 def clear_terms(tx: Transaction, documents: Sequence[int]) -> list[int]:
-    """Returns the terms that they had, for `delete_unused_terms`."""
+    """Delete documents' term edges, and return the terms for `delete_unused_terms`."""
     return list(tx.run(_CLEAR_TERMS, nodes=documents)[0][0]) if documents else []
 
 

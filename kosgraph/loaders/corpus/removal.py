@@ -31,7 +31,7 @@ _DELETE_LEFTOVERS = (
 
 
 def remove_documents(graph: Graph, corpus: str, ids: Collection[str]) -> int:
-    """Remove those that exist, with the terms that only they had. Returns how many."""
+    """Remove the documents that exist, and the terms that only they used. Returns their number."""
 
     def remove(tx: Transaction, some: list[str]) -> None:
         former_terms = edges.clear_terms(tx, tx.run(_NODES, corpus=corpus, ids=some)[0][0])

@@ -16,7 +16,7 @@ from kosgraph.store.documents import Document, full_text
 from kosgraph.text.languages import UNDETERMINED, Detection, detect_each, primary
 
 _DOCUMENTS_A_BLOCK = 500
-# Detection errs on short texts in Latin letters. Its answer for one of those stands only if
+# Detection is unreliable for short texts in Latin letters. Its result is accepted only if
 # this share of the input was detected as the same language.
 _SHORT_TEXT = 200
 _SHARE_TO_BELIEVE = 0.02
@@ -42,7 +42,7 @@ _AnyDocument = TypeVar("_AnyDocument", Document, Staged)
 
 
 class Staging:
-    """Valid documents in a temporary file. Of several with one id, the last counts."""
+    """Validated documents in a temporary file. If an id is repeated, the last document is kept."""
 
     def __init__(self, documents: Iterable[Document]) -> None:
         self.last_place: dict[str, int] = {}
@@ -60,7 +60,7 @@ class Staging:
                     advance(len(block))
         except OSError as error:
             self._file.close()
-            raise InputError(f"Cannot stage the input: {error.strerror}. Check TMPDIR.") from error
+            raise InputError(f"Cannot write a temporary file: {error.strerror}. Check TMPDIR.") from error
         except BaseException:
             self._file.close()
             raise
@@ -82,7 +82,7 @@ class Staging:
         return next((language for language, _ in self._languages.most_common(1)), None)
 
     def documents(self, usual_language: str | None) -> Iterator[Staged]:
-        """Each document once. One too short to detect gets the input's or the usual language."""
+        """Yield each document once. A text too short for detection gets the commonest language."""
         fallback = self.commonest_language() or usual_language
         self._file.seek(0)
         rows = (row for size in self._sizes for row in marshal.loads(self._file.read(size)))
@@ -129,14 +129,14 @@ def _with_detections(documents: Iterable[_AnyDocument]) -> Iterator[tuple[_AnyDo
 
 
 def content_digest(document: Document) -> str:
-    """Also the id of a document that has none, so a change here would duplicate stored ones."""
+    """Hash a document. This is also the default id, so changing it would duplicate documents."""
     meta = (f"{name}={value}" for name, value in sorted(document.meta.items()))
     parts = document.id or "", document.lang or "", document.title, document.text
     try:
         content = "\0".join((*parts, *document.subjects, *meta)).encode()
     except UnicodeEncodeError:
         raise InputError(
-            f"The document {document.id or document.text[:40]!r} holds half of a surrogate pair, "
-            "such as \\ud83d alone. Remove it."
+            f"The document {document.id or document.text[:40]!r} contains an unpaired surrogate, "
+            "such as \\ud83d. Remove it."
         ) from None
     return hashlib.blake2b(content, digest_size=10).hexdigest()

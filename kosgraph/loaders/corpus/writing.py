@@ -39,7 +39,7 @@ _FORMER = f"""
 _CREATE_DOCUMENTS = """
 UNWIND $documents AS properties CREATE (d:Document) SET d = properties RETURN collect(id(d))
 """
-# Apart and last, because it waits for the transaction before, which has the corpus's node locked.
+# This runs last, because it waits until the previous transaction unlocks the corpus's node.
 _JOIN_CORPUS = f"{CORPUS} {DOCUMENTS_BY_NODE} CREATE (d)-[:IN_CORPUS]->(c)"
 # The node stays, with whatever properties and relationships the input did not give it.
 _REPLACE_DOCUMENTS = f"""
@@ -82,7 +82,7 @@ class _Batch:
 
 def create_corpus(graph: Graph, catalog: Catalog, name: str, properties: dict[str, Any]) -> None:
     if ("Corpus", name) in catalog.entries:
-        drop_corpus(graph, name)  # a drop that was cut off
+        drop_corpus(graph, name)  # left by an interrupted drop
     elif graph.read(_NAME_IN_USE, corpus=name)[0][0]:
         raise InputError(
             f"The database has other Document or Term nodes whose corpus is {name!r}. "
@@ -114,7 +114,7 @@ def overwritten_user_nodes(graph: Graph, corpus: str, staging: Staging) -> list[
 def write_documents(
     graph: Graph, catalog: Catalog, name: str, staging: Staging, thesauri: Sequence[Thesaurus]
 ) -> Tally:
-    """Write what is new or changed, each document whole with its edges."""
+    """Write the new and changed documents, each in the same transaction as its edges."""
     tally = Tally()
     graph.declare_properties(META + meta for meta in staging.meta_names)
     documents = staging.documents(catalog.get("Corpus", name).properties.get("lang"))

@@ -62,7 +62,7 @@ def export_exclusions(thesaurus: Thesaurus, path: FilePath) -> None:
 
 
 def read_exclusions(path: FilePath, encoding: str | None) -> list[tuple[int, ExclusionRule]]:
-    """Each row's line and rule. Its concept is as the row has it, which may be a label."""
+    """Return each row's line number and rule. The concept may still be a label."""
     table = find_table(path, encoding, lambda names: "label" in names)
     if table is None:
         raise InputError(

@@ -19,7 +19,7 @@ _PROPERTIES = ("name", facts.NOTATION, facts.DEPRECATED, facts.RETIRED, *facts.M
 
 _TEXTS = ((facts.LABELS, "Label", "NAMES"), (facts.NOTES, "Note", "DESCRIBES"))
 
-# Spelt out, because a node that is created whole enters the index once.
+# Listing the properties creates the node in one step, so it is indexed only once.
 _FROM_ROW = ", ".join(f"{key}: row.{key}" for key in ("uri", *_PROPERTIES))
 _CREATE = """
 {entry} UNWIND $rows AS row
@@ -36,7 +36,7 @@ _ADD_TEXTS = (
 UNWIND row[1] AS t CREATE (:{node} {{kind: t[0], text: t[1], lang: t[2]}})-[:{link}]->(n)
 """
 )
-# A kind that Cypher left out, or that we do not know, was read as the default.
+# A missing or unknown `kind` was read as the default.
 _DELETE_TEXTS = (
     _FROM_ROWS
     + """

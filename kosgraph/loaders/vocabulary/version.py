@@ -52,7 +52,7 @@ def version_of(source: Skos) -> Version:
 
 
 def with_retired(new: Facts, old: Facts) -> Facts:
-    """What the graph is to hold: the new version, and the concepts that it no longer has."""
+    """Return the new version's facts, plus the concepts that it dropped, marked as retired."""
     dropped = facts.having(old, facts.CONCEPT) - facts.having(new, facts.CONCEPT)
     if not dropped:
         return new
@@ -65,7 +65,7 @@ def with_retired(new: Facts, old: Facts) -> Facts:
 
 
 def _blocks(triples: Triples) -> Iterator[list[bytes]]:
-    """Sorted N-Triples, cut where a line's own hash says so: a new line changes one block."""
+    """Split sorted N-Triples by the lines' hashes, so that a new line changes only one block."""
     lines = []
     for predicate in sorted(triples.pairs):
         for subject, value in dict.fromkeys(sorted(triples.pairs[predicate])):

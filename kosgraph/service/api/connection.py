@@ -1,4 +1,4 @@
-"""The way into the Python API. Handles are imported on first use, so that commands start fast."""
+"""The entry point of the Python API. Handles are imported on first use, so that commands start fast."""
 
 from __future__ import annotations
 
@@ -33,10 +33,21 @@ def connect(
     home: str | os.PathLike[str] | None = None,
     scheduler: str | None = None,
 ) -> Connection:
-    """Connect to `uri`, else to KOSGRAPH_NEO4J_URI, else to the private server in `home`.
+    """Connect to a knowledge graph.
 
-    The private server is fetched and started if need be. `scheduler` is the address of a Dask
-    cluster for text analysis, encoding and batches of queries.
+    Args:
+        uri: The address of a Neo4j server. Default: KOSGRAPH_NEO4J_URI. Without either, the
+            private server is used, and is downloaded and started if needed.
+        username: The user of that server. Default: KOSGRAPH_NEO4J_USERNAME, or `neo4j`.
+        password: That user's password. Default: KOSGRAPH_NEO4J_PASSWORD.
+        database: The database on that server. Default: KOSGRAPH_NEO4J_DATABASE, or its default.
+        home: The folder of the private server and the cache. Default: KOSGRAPH_HOME, or the user's
+            data folder.
+        scheduler: The address of a Dask cluster for text analysis, encoding and batches of queries.
+
+    Example:
+        with kosgraph.connect() as connection:
+            print(connection.corpora())
     """
     address = configured_address(uri, username, password, database)
     return Connection(open_graph(home_folder(home), address, scheduler))
@@ -56,50 +67,75 @@ def open_graph(home: Path, address: Address | None = None, scheduler: str | None
 
 
 class Connection:
-    """One knowledge graph. Threads may share it. A name is looked up when its handle is used."""
+    """A connection to a knowledge graph, which `connect` returns. It is thread-safe."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
 
     def corpus(self, name: str) -> Corpus:
+        """Return the handle of a corpus.
+
+        Args:
+            name: Its name. If it does not exist yet, the first load creates it.
+        """
         from kosgraph.service.api.corpus import Corpus
 
         return Corpus(self.graph, name)
 
     def vocabulary(self, name: str) -> Vocabulary:
+        """Return the handle of a vocabulary.
+
+        Args:
+            name: Its name. If it does not exist yet, the first load creates it.
+        """
         from kosgraph.service.api.vocabulary import Vocabulary
 
         return Vocabulary(self.graph, name)
 
     def space(self, name: str) -> Space:
+        """Return the handle of a vector space.
+
+        Args:
+            name: Its name. If it does not exist yet, the first load creates it.
+        """
         from kosgraph.service.api.space import Space
 
         return Space(self.graph, name)
 
     def suggester(self, vocab: str, corpus: str | None = None) -> Suggester:
-        """Suggests a vocabulary's concepts, from its labels and from a corpus's subjects."""
+        """Return a suggester of subjects.
+
+        Args:
+            vocab: The vocabulary whose concepts are suggested.
+            corpus: A corpus whose documents' subjects serve as the training set. Without one,
+                suggestions are based on the labels alone.
+        """
         from kosgraph.service.api.suggest import Suggester
 
         return Suggester(self.graph, vocab, corpus)
 
     @property
     def axes(self) -> Axes:
+        """The axes between opposing words, on which texts can be scored."""
         from kosgraph.service.api.axis import Axes
 
         return Axes(self.graph)
 
     def corpora(self) -> Results[CorpusSummary]:
+        """List the corpora."""
         from kosgraph.queries.corpus_summary import summarise_corpus
 
         entries = self.graph.probe().all("Corpus")
         return Results(tuple(summarise_corpus(self.graph, entry) for entry in entries))
 
     def vocabularies(self) -> Results[VocabularySummary]:
+        """List the vocabularies."""
         from kosgraph.service.api.vocabulary import list_vocabularies
 
         return list_vocabularies(self.graph)
 
     def spaces(self) -> Results[SpaceSummary]:
+        """List the vector spaces."""
         from kosgraph.service.api.space import list_spaces
 
         return list_spaces(self.graph)
@@ -107,7 +143,13 @@ class Connection:
     def weighted_sets(
         self, words: Sequence[str], *, space: str, distance: str = "euclidean"
     ) -> WeightedSets:
-        """Theorem 2: sets for these words whose q equals the distance of their vectors."""
+        """Construct weighted sets whose metric q equals the distances between words' vectors.
+
+        Args:
+            words: The words to construct sets for.
+            space: The space that has their vectors.
+            distance: The distance between vectors: @@.
+        """
         from kosgraph.queries.angles.spaces import word_vectors
         from kosgraph.queries.sets.vectors import check_word_count, weighted_sets
 
@@ -119,10 +161,21 @@ class Connection:
     def cypher(
         self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
     ) -> CypherResult:
-        """Run a query of your own. It cannot change the graph unless `write` is set."""
+        """Run a Cypher query.
+
+        Args:
+            query: The query.
+            parameters: The values of its `$name` parameters.
+            write: Allow the query to change the graph.
+
+        Example:
+            query = "MATCH (d:Document {corpus: $corpus}) RETURN count(d) AS documents"
+            print(kg.cypher(query, {"corpus": "demo"}).rows[0]["documents"])
+        """
         return run_cypher(self.graph, query, parameters or {}, write=write)
 
     def close(self) -> None:
+        """Close the connection. The private server stops by itself when it has been idle."""
         self.graph.close()
 
     def __enter__(self) -> Self:

@@ -19,7 +19,14 @@ from kosgraph.store.counts import node_count
 
 @dataclass(frozen=True)
 class Status(Record):
-    """`pid` is the private server's JVM. `problem` says why another server does not answer."""
+    """The state of the database server.
+
+    Attributes:
+        private: Whether it is kosgraph's private server, rather than one that the settings name.
+        pid: The process id of the private server.
+        stops_when_idle: False after `start`, which keeps the server running.
+        problem: Why a server that is not private does not answer.
+    """
 
     running: bool
     private: bool
@@ -32,6 +39,8 @@ class Status(Record):
 
 @dataclass(frozen=True)
 class Credentials(Record):
+    """The address and login for another Neo4j client."""
+
     uri: str
     username: str
     password: str
@@ -39,12 +48,16 @@ class Credentials(Record):
 
 @dataclass(frozen=True)
 class Backup(Record):
+    """A backup file and its size."""
+
     file: str
     bytes: int
 
 
 @dataclass(frozen=True)
 class Restored(Record):
+    """The report of a restored backup."""
+
     file: str
 
     def blocks(self) -> Iterable[Block]:
@@ -52,24 +65,32 @@ class Restored(Record):
 
 
 class Database:
-    """The server that `connect()` would use."""
+    """The database server that `connect()` would use.
+
+    Args:
+        home: The folder of the private server. Default: KOSGRAPH_HOME, or the user's data folder.
+
+    Example:
+        print(kosgraph.Database().status().running)
+    """
 
     def __init__(self, home: str | PathLike[str] | None = None) -> None:
         self._home = home_folder(home)
         self._other = configured_address()
 
     def start(self) -> Status:
-        """Start the private server, and keep it up until `stop`."""
+        """Start the private server, and keep it running until `stop` is called."""
         self._private("start").ensure(pin=True)
         Graph(self._home).close()
         return self.status()
 
     def stop(self) -> Status:
+        """Stop the private server. A connected program starts it again when it needs it."""
         self._private("stop").stop()
         return self.status()
 
     def status(self) -> Status:
-        """Starts nothing."""
+        """Report whether the server is running, without starting it."""
         if self._other:
             try:
                 Graph(self._home, self._other).close()
@@ -83,19 +104,28 @@ class Database:
         return Status(True, True, server.address().uri, jvm.pid, idles, str(self._home))
 
     def url(self) -> Credentials:
-        """What another Neo4j client needs. Starts the private server if need be."""
+        """Return the address and login for another Neo4j client. Starts the private server."""
         if not self._other:
             Graph(self._home).close()
         address = self._other or PrivateServer(self._home).address()
         return Credentials(address.uri, address.username, address.password)
 
     def backup(self, file: str | PathLike[str]) -> Backup:
-        """Write the whole graph to one file, a Neo4j dump."""
+        """Write the whole graph to a Neo4j dump. The server is stopped meanwhile.
+
+        Args:
+            file: The file to write. Only its owner can read it.
+        """
         backup.back_up(self._private("back up"), Path(file))
         return Backup(str(file), Path(file).stat().st_size)
 
     def restore(self, file: str | PathLike[str], *, confirm: bool = False) -> Restored:
-        """Replace the whole graph with a backup's."""
+        """Replace the whole graph with a backup, which is upgraded if it has an earlier format.
+
+        Args:
+            file: A file that `backup` wrote.
+            confirm: Required if the current graph is not empty.
+        """
         server = self._private("restore")
         if not Path(file).is_file():
             raise InputError(f"{file} does not exist. Check the path.")

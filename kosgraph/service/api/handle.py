@@ -7,7 +7,7 @@ from kosgraph.graph.connection import Graph
 
 
 class Handle:
-    """A name in a graph. It holds no state, so it never goes stale and threads may share it."""
+    """A name in a graph. A handle has no other state, so it is always current and thread-safe."""
 
     kind: ClassVar[Kind]
 
@@ -16,6 +16,7 @@ class Handle:
         self.name = name
 
     def exists(self) -> bool:
+        """Return whether the graph has something of this kind with this name."""
         return self._graph.probe().find(self.kind, self.name) is not None
 
     def __repr__(self) -> str:

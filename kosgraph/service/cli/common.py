@@ -79,7 +79,7 @@ def emit(result: Record, *, as_json: bool) -> None:
 
 
 def saved(result: Any, csv: str | None = None, plot: str | None = None) -> Record:
-    """The same result, after writing the files that `--csv` and `--plot` asked for."""
+    """Write the files that `--csv` and `--plot` asked for, and return the result."""
     if csv:
         result.to_csv(csv)
     if plot:
