@@ -148,7 +148,7 @@ class Connection:
         Args:
             words: The words to construct sets for.
             space: The space that has their vectors.
-            distance: The distance between vectors: @@.
+            distance: The distance between vectors: `euclidean` or `cosine`.
         """
         from kosgraph.queries.angles.spaces import word_vectors
         from kosgraph.queries.sets.vectors import check_word_count, weighted_sets
