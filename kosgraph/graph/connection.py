@@ -39,8 +39,7 @@ class Graph:
     def __init__(
         self, home: Path, address: Address | None = None, scheduler: str | None = None
     ) -> None:
-        """Connect to `address`, or else to the home's private server, which is started if needed.
-        """
+        """Connect to `address`, or else to the home's private server, starting it if needed."""
         self.home = home
         self.cache = Cache(home / "cache")
         self.workers = Workers(scheduler)
@@ -86,8 +85,7 @@ class Graph:
         return self.in_session(run)
 
     def write(self, work: Callable[[Transaction], T]) -> T:
-        """Run `work` in one transaction, and retry it after a temporary error such as a deadlock.
-        """
+        """Run `work` in one transaction, and retry after a temporary error such as a deadlock."""
 
         def attempt() -> T:
             with self._session(writer=True) as session:
@@ -107,8 +105,7 @@ class Graph:
         return self.write(lambda tx: tx.run(statement, **values))
 
     def write_until_done(self, statement: str, /, **values: Any) -> Iterator[int]:
-        """Repeat a statement that returns a count, in one transaction each, until the count is 0.
-        """
+        """Repeat a statement that returns a count, one transaction each, until the count is 0."""
         while done := self.execute(statement, **values)[0][0]:
             yield done
 

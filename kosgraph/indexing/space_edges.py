@@ -55,8 +55,7 @@ Near = tuple[str, str, float]  # vocabulary, URI, degrees
 def replace_exemplars(
     tx: Transaction, space: str, vocab: str, keys: Mapping[str, str | None], *, pinned: bool
 ) -> None:
-    """Set concepts' exemplars by URI. None removes one. Unpinned edges repeat the key in `found`.
-    """
+    """Set exemplars by URI. None removes one. Unpinned edges repeat the key in `found`."""
     rows = [[uri, key, None if pinned else key] for uri, key in keys.items()]
     tx.run(_DELETE_EXEMPLARS, space=space, vocab=vocab, rows=rows)
     tx.run(_CREATE_EXEMPLARS, space=space, vocab=vocab, rows=[row for row in rows if row[1]])

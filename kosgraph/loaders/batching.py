@@ -44,8 +44,7 @@ class Writer:
         self._committing: Future[None] | None = None
 
     def write(self, work: Callable[[Transaction], None], *, alone: bool = False) -> None:
-        """Queue a transaction. Work that deletes unused nodes must run `alone`, after all commits.
-        """
+        """Queue a transaction. Work that deletes unused nodes runs `alone`, after all commits."""
         ran = Event()
 
         def run(tx: Transaction) -> None:

@@ -51,7 +51,7 @@ class CorpusChange(Record):
             "indexed again": self.reindexed,
             "languages": self.languages,
             "language guessed": self.guessed_languages
-            and f"{self.guessed_languages:,}, too short for reliable detection. Use --lang if you know it.",
+            and f"{self.guessed_languages:,}, too short to be sure. Use --lang if you know it.",
             "skipped, no text": self.without_text,
             "a title but no text": self.only_titles,
             "metadata, not searched": listed(self.metadata, 10),

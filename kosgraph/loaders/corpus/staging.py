@@ -60,7 +60,9 @@ class Staging:
                     advance(len(block))
         except OSError as error:
             self._file.close()
-            raise InputError(f"Cannot write a temporary file: {error.strerror}. Check TMPDIR.") from error
+            raise InputError(
+                f"Cannot write a temporary file: {error.strerror}. Check TMPDIR."
+            ) from error
         except BaseException:
             self._file.close()
             raise

@@ -1,4 +1,4 @@
-"""The entry point of the Python API. Handles are imported on first use, so that commands start fast."""
+"""The entry point of the Python API. Handles are imported on first use, for a quick start."""
 
 from __future__ import annotations
 
