@@ -1,17 +1,20 @@
-"""From a row or a JSON object to a valid document: which field is what."""
+"""Turn a table row or a JSON object into a valid document."""
 
 import json
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
-from kosgraph.errors import InputError
+from kosgraph.errors import InputError, listed
 from kosgraph.store.documents import Document
 from kosgraph.text.languages import language_tag
 from kosgraph.text.words import column_name
+
+# A record's place in its file, for messages, and the record.
+LocatedRecord: TypeAlias = tuple[str, Mapping[str, Any]]
 
 MAX_DOCUMENT_LENGTH = 10_000_000
 MAX_ID_LENGTH = 1000
@@ -27,15 +30,15 @@ _name = lru_cache(maxsize=4096)(column_name)
 
 @dataclass(frozen=True)
 class Fields:
-    """What the user said about the input: `--text`, `--id` and `--lang`.
+    """The user's options for the input: `--text`, `--id` and `--lang`.
 
-    `remedy` is the advice when no field holds a text. `usual_ids` serve when `id` names none.
+    `remedy` is the advice if no field contains text. `usual_ids` are tried if `id` is not given.
     """
 
     text: tuple[str, ...] = ()
     id: str | None = None
     lang: str | None = None
-    remedy: str = "Put it in a field named `text`."
+    remedy: str = "Put the text in a field named `text`."
     usual_ids: tuple[str, ...] = ("id", "_id", "document_id")
 
     @cached_property
@@ -48,13 +51,31 @@ class Fields:
 
     @cached_property
     def required(self) -> frozenset[str]:
-        """The fields that the user named, each of which the input must have."""
+        """The fields that the user named. The input must have all of them."""
         return frozenset(map(column_name, (*self.text, *filter(None, [self.id]))))
 
     def fit(self, names: Collection[str]) -> bool:
-        """Whether input with these field names can hold documents."""
+        """Whether input with these field names can contain documents."""
         has_text = bool(self.text) or "text" in names or "title" in names
         return has_text and self.required.issubset(names)
+
+    def missing(self, source: str, names: list[str]) -> InputError:
+        """The error for input whose field names do not fit."""
+        missing = sorted(self.required - set(map(column_name, names))) or ["text"]
+        return InputError(
+            f"{source} has no field {listed([repr(name) for name in missing])}, "
+            f"only {listed([repr(name) for name in names], 12)}. {self.remedy}"
+        )
+
+    def checked(self, records: Iterable[LocatedRecord], source: str) -> Iterator[LocatedRecord]:
+        """Pass on records that have no header, and raise at the end if their fields do not fit."""
+        seen: set[str] = set()
+        for place, record in records:
+            seen.update(record)
+            yield place, record
+        names = {column_name(str(name)) for name in seen}
+        if seen and not self.fit(names) and (self.required or "metadata" not in names):
+            raise self.missing(source, sorted(map(str, seen)))
 
     def document(self, record: Mapping[str, Any]) -> Document:
         values = _by_name(record)
@@ -84,7 +105,7 @@ def is_uri_list(cell: str) -> bool:
 def _by_name(record: Mapping[str, Any]) -> dict[str, Any]:
     values = {_name(str(key)): value for key, value in record.items()}
     if len(values) < len(record):
-        raise InputError("two fields have the same name, but for case or spaces.")
+        raise InputError("two field names differ only in case or spaces. Rename one of them.")
     return values
 
 
@@ -134,7 +155,7 @@ def _subjects(value: Any) -> tuple[str, ...]:
 
 
 def _merged(meta: dict[str, Any], nested: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-    """A nested field whose name has another value already is named like `metadata.source`."""
+    """Add the nested fields. If a name is taken, use the form `metadata.source`."""
     for parent, inner in nested.items():
         for name, value in _meta(inner).items():
             key = name if meta.get(name, value) == value else f"{parent}.{name}"
@@ -147,7 +168,7 @@ def _meta(values: Mapping[str, Any]) -> dict[str, Any]:
     meta = {}
     for name, value in values.items():
         if len(name) > MAX_FIELD_NAME_LENGTH or not name.isprintable():
-            raise InputError(f"{name[:40]!r} cannot name a field.")
+            raise InputError(f"{name[:40]!r} is too long or unprintable for a field name.")
         if (stored := _property(value)) is not None:
             meta[name] = stored
     return meta

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from kosgraph.errors import InputError
 from kosgraph.loaders.formats.files import FilePath, lines
-from kosgraph.loaders.formats.tables import find_table, split
+from kosgraph.loaders.formats.tables import find_delimiter, find_table, split
 
 _COLUMNS = (
     re.compile(r"(query|q|topic)([-_]?id)?"),
@@ -22,14 +22,14 @@ def read_judgements(path: FilePath, encoding: str | None = None) -> dict[str, di
     for line, cells in _rows(path, encoding):
         if len(cells) != 3 or not all(cells) or not (whole := _GRADE.fullmatch(cells[2])):
             raise InputError(
-                f"{path}, line {line}: a judgement is a query's id, a document's id and a whole "
-                "number, as in TREC's qrels, or under BEIR's header: query-id, corpus-id, score."
+                f"{path}, line {line}: a judgement needs a query id, a document id and an integer "
+                "grade. Use TREC's qrels format, or BEIR's header: query-id, corpus-id, score."
             )
         query, document, grade = *cells[:2], int(whole[1])
         if grades[query].setdefault(document, grade) != grade:
             raise InputError(f"{path}, line {line}: {query} has a second grade for {document}.")
     if not grades:
-        raise InputError(f"{path} holds no judgements. Give TREC's qrels or BEIR's.")
+        raise InputError(f"{path} contains no judgements. Use TREC's or BEIR's qrels format.")
     return dict(grades)
 
 
@@ -45,14 +45,16 @@ def _rows(path: FilePath, encoding: str | None) -> Iterator[tuple[int, list[str]
 
 
 def _named(names: list[str]) -> list[str]:
-    """The columns of the query, the document and the grade; empty for one that is missing."""
+    """The columns of the query, the document and the grade; a missing column is empty."""
     return [next(filter(pattern.fullmatch, names), "") for pattern in _COLUMNS]
 
 
+def _ends_in_a_grade(cells: list[str]) -> bool:
+    return len(cells) in (3, 4) and bool(_GRADE.fullmatch(cells[-1].strip()))
+
+
 def _cells(line: str) -> list[str]:
-    """Parted by the first separator that leaves a grade at the end."""
-    for separator in "\t", ";", ",", " ":
-        cells = [cell.strip() for cell in split(line.strip(), separator)]
-        if len(cells) in (3, 4) and _GRADE.fullmatch(cells[-1]):
-            return cells
+    """The cells of a line without a header. Each line may have its own delimiter."""
+    if delimiter := find_delimiter(_ends_in_a_grade, line.strip(), delimiters="\t;, "):
+        return [cell.strip() for cell in split(line.strip(), delimiter)]
     return line.strip(" \t\n,;").split()

@@ -11,13 +11,13 @@ import numpy as np
 from kosgraph.arrays import Floats
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.formats.files import FilePath, lines
-from kosgraph.loaders.formats.tables import SEPARATORS, DelimitedFile, split
+from kosgraph.loaders.formats.tables import DelimitedFile, find_delimiter
 from kosgraph.text.words import column_name
 
 _NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
-# 1,234 is a thousand in London and a little over one in Berlin.
+# Ambiguous: the mark in 1,234 may be a thousands separator or a decimal mark.
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-# Where a number belongs, this is a bad or a missing one, and so does not make its row a header.
+# In a column of numbers this is an invalid or missing value, so its row is not a header.
 _NO_HEADING = re.compile(r"(?i)(?:.*\W)?\d.*|\W*|#.*|nan|-?inf(?:inity)?|n/?a|null|none")
 _NAME_COLUMNS = ("term", "word", "headword", "id")
 _VALUE_COLUMNS = ("value", "weight")
@@ -53,7 +53,7 @@ def read_similarities(path: FilePath, encoding: str | None = None) -> tuple[list
     sheet = _Sheet(path, encoding)
     table = [row for row in sheet.rows if len(row[1]) > 1]
     if len(table) < 3:
-        raise InputError(f"{path} needs a row of words, and under it a row for each of them.")
+        raise InputError(f"{path} needs a header row of words, and then one row for each word.")
     (line, header), *rows = table
     down = [cells[0].casefold() for _, cells in rows]
     # The corner cell may be absent, empty, or hold a title.
@@ -66,7 +66,7 @@ def read_similarities(path: FilePath, encoding: str | None = None) -> tuple[list
 
 
 def read_word_lists(path: FilePath, encoding: str | None = None) -> list[list[str]]:
-    """One list in each row."""
+    """Each row is one list of words."""
     return [list(filter(None, cells)) for _, cells in _Sheet(path, encoding).rows]
 
 
@@ -78,12 +78,13 @@ class _Sheet:
         top = list(islice(filter(str.strip, lines(path, encoding)), _LINES_TO_RECOGNISE))
         if not top:
             raise InputError(f"{path} is empty.")
-        # On a tie the comma loses, because it may be a decimal one.
-        marks = sorted((*SEPARATORS, " "), key=lambda mark: (mark == " ", mark == ","))
-        self.separator = max(marks, key=lambda mark: _lines_parted_by(mark, top))
+        # The comma is last, because it may be a decimal mark. Spaces also occur in titles and
+        # phrases, so they are the delimiter only if nothing else is.
+        found = find_delimiter(_rows_with_columns, *top, delimiters="\t;|,")
+        self.delimiter = found or find_delimiter(_rows_with_columns, *top, delimiters=" ") or "\t"
         rows = [
             (line, [unicodedata.normalize("NFKC", cell).strip() for cell in cells])
-            for line, cells in DelimitedFile(path, encoding, self.separator, []).rows()
+            for line, cells in DelimitedFile(path, encoding, self.delimiter, []).rows()
             if not cells[0].startswith(("# ", "sep="))
         ]
         margin = min((_blank_cells(cells) for _, cells in rows), default=0)
@@ -92,7 +93,7 @@ class _Sheet:
         ]
 
     def keep_columns(self, *wanted: tuple[str, ...]) -> None:
-        """If a header has one of each group's names, keep only those columns, in this order."""
+        """If a header has a name from each group, keep only these columns, in this order."""
         for at, (_, header) in enumerate(self.rows[:_LINES_TO_RECOGNISE]):
             names = list(map(column_name, header))
             places = [[names.index(name) for name in group if name in names] for group in wanted]
@@ -129,13 +130,13 @@ class _Sheet:
             yield line, cells[:names], [self._number(cell, mark, line) for cell in cells[names:]]
 
     def _decimal_mark(self, cells: list[str]) -> str | None:
-        """The mark that some number shows to be decimal. None if the file leaves it open."""
+        """The decimal mark that the numbers use, or None if it is ambiguous."""
         plain = [cell for cell in cells if _NUMBER.fullmatch(cell) and not _GROUPED.fullmatch(cell)]
         shown = [mark for mark in ".," if any(mark in cell for cell in plain)]
         if shown:
             return shown[0]
-        # Beside whole numbers, 1.500 may be one too. Only where commas part cells is it not.
-        doubtful = self.separator == ";" or (self.separator != "," and bool(plain))
+        # Among integers, 1.500 may be an integer too, unless commas separate the cells.
+        doubtful = self.delimiter == ";" or (self.delimiter != "," and bool(plain))
         return None if doubtful else "."
 
     def _number(self, cell: str, decimal_mark: str | None, line: int) -> float:
@@ -149,10 +150,8 @@ class _Sheet:
         return number
 
 
-def _lines_parted_by(separator: str, top: list[str]) -> int:
-    parted = sum(len(split(line, separator)) > 1 for line in top)
-    # Spaces also part the words of titles and phrases, so they count only where nothing else does.
-    return min(parted, 1) if separator == " " else parted
+def _rows_with_columns(*rows: list[str]) -> int:
+    return sum(len(cells) > 1 for cells in rows)
 
 
 def _blank_cells(cells: list[str]) -> int:

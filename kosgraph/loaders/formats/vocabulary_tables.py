@@ -6,14 +6,8 @@ from functools import cache
 from itertools import islice
 
 from kosgraph.errors import InputError, listed
+from kosgraph.loaders.formats import tables
 from kosgraph.loaders.formats.files import FilePath, lines
-from kosgraph.loaders.formats.tables import (
-    SEPARATORS,
-    DelimitedFile,
-    find_table,
-    first_cells,
-    split,
-)
 from kosgraph.ontology import rdf
 from kosgraph.ontology.rdf import OWL, SKOS, Repair, Triples, usable_iri, usable_tag
 from kosgraph.ontology.table import COLUMNS, LINK_COLUMNS, restored
@@ -33,8 +27,8 @@ _LINES_BEFORE_THE_ROWS = 30
 
 
 def read_table(path: FilePath, lang: str, encoding: str | None, into: Triples) -> None:
-    """`lang` is for columns that name no language."""
-    table = find_table(path, encoding, _is_header) or _without_header(path, encoding)
+    """Add a table's concepts to `into`. `lang` applies to columns without a language tag."""
+    table = tables.find_table(path, encoding, _is_header) or _without_header(path, encoding)
     meanings = {name: _meaning(name) for name in table.columns if name != "uri"}
     labels: dict[tuple[str, str], str] = {}
     for line, row in table.records():
@@ -108,15 +102,15 @@ def _is_yes(cell: str) -> bool:
 
 @cache
 def _tag(written: str) -> str:
-    """Any tag that RDF allows may have been exported, but `german` is a name and no tag."""
+    """Accept any tag that an export can write, but not a language name such as `german`."""
     tag = usable_tag(written)
     if not 0 < len(primary(tag)) <= 3:
-        raise InputError(f"a column's name ends in {written!r}. End it in a tag such as _en.")
+        raise InputError(f"a column name ends in {written!r}. Use a language tag such as _en.")
     return tag
 
 
 def _meaning(column: str) -> tuple[str, str] | None:
-    """What a column holds, and in which language."""
+    """What a column contains, and in which language."""
     for other, name in _OTHER_NAMES.items():
         column = column.replace(other, name)
     found = _COLUMN.fullmatch(column)
@@ -128,31 +122,33 @@ def _is_header(names: list[str]) -> bool:
     return "uri" in names and any(column == "label" for column, _ in meanings)
 
 
-def _without_header(path: FilePath, encoding: str | None) -> DelimitedFile:
-    """Annif's rows. Where they have brackets, a title such as `Source:NLF` is none of them."""
+def _without_header(path: FilePath, encoding: str | None) -> tables.DelimitedFile:
+    """Annif's rows. If their URIs are in brackets, a title such as `Source:NLF` is skipped."""
     top = list(islice(lines(path, encoding), _LINES_BEFORE_THE_ROWS))
     first = next((at for at, line in enumerate(top) if _BRACKETED.match(line)), None)
-    separators = list(map(_separator_after_a_uri, top))
+    delimiters = list(map(_delimiter_after_a_uri, top))
     if first is None:
-        first = next((at for at, separator in enumerate(separators) if separator), len(top))
-    separator = next(filter(None, separators[first:]), None)
-    above = [list(map(column_name, split(line, separator or ","))) for line in top[:first]]
+        first = next((at for at, delimiter in enumerate(delimiters) if delimiter), len(top))
+    delimiter = next(filter(None, delimiters[first:]), None)
+    above = [list(map(column_name, tables.split(line, delimiter or ","))) for line in top[:first]]
     # Under a header that we cannot read, a third column need not be the notation.
-    if not separator or any("uri" in names and len(names) > 2 for names in above):
+    if not delimiter or any("uri" in names and len(names) > 2 for names in above):
         raise InputError(
             f"{path} needs the columns uri and label_en (or another language), or else rows of a "
-            f"URI, a tab and a label. It starts with: {listed(first_cells(path, encoding))}."
+            f"URI, a tab and a label. It starts with: {listed(tables.first_cells(path, encoding))}."
         )
-    # Tabs are no part of a label, so further columns can be skipped; a comma may be.
+    # A label cannot contain a tab, so extra columns can be skipped. It can contain a comma.
     others = [f"column_{place}" for place in range(4, max(line.count("\t") for line in top) + 2)]
-    return DelimitedFile(path, encoding, separator, ["uri", "label", "notation", *others], first)
+    columns = ["uri", "label", "notation", *others]
+    return tables.DelimitedFile(path, encoding, delimiter, columns, first)
 
 
-def _separator_after_a_uri(line: str) -> str | None:
-    rows = [(split(line, separator), separator) for separator in SEPARATORS]
-    fitting = [
-        (len(cells[0]), separator)
-        for cells, separator in rows
-        if len(cells) > 1 and _URI.fullmatch(cells[0].strip()) and ": " not in cells[0]
-    ]
-    return ("\t" if "\t" in line else min(fitting)[1]) if fitting else None
+def _delimiter_after_a_uri(line: str) -> str | None:
+    """A tab if the line has one, or else the first delimiter that follows a URI."""
+
+    def earliness(cells: list[str]) -> float:
+        fits = len(cells) > 1 and _URI.fullmatch(cells[0].strip()) and ": " not in cells[0]
+        return 1 / len(cells[0]) if fits else 0
+
+    delimiter = tables.find_delimiter(earliness, line)
+    return "\t" if delimiter and "\t" in line else delimiter

@@ -32,6 +32,7 @@ class Corpus(SetQuestions, SearchQuestions):
         lang: str | None = None,
         text: str | Sequence[str] = (),
         id: str | None = None,
+        format: str | None = None,
         encoding: str | None = None,
         vocab: str | Sequence[str] = (),
         space: str | Sequence[str] = (),
@@ -47,10 +48,10 @@ class Corpus(SetQuestions, SearchQuestions):
             raise InputError("Name at least one file or folder to load.")
         fields = Fields(tuple(several(text)), id, lang and language_tag(lang), _NAME_THE_TEXT)
         graph, options = self._graph, LoadOptions(several(vocab), several(space), sync, confirm)
-        request = digest(fingerprint(files), astuple(fields), encoding, options[:3])
+        request = digest(fingerprint(files), astuple(fields), encoding, format, options[:3])
         if repeated := repeated_load(graph, graph.probe(), self.name, request):
             return repeated
-        documents = read_documents(files, fields, encoding)
+        documents = read_documents(files, fields, encoding, format)
         return load_documents(graph, self.name, documents, options, fields.remedy, request)
 
     def add(

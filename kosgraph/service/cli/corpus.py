@@ -28,7 +28,8 @@ def corpus() -> None:
 @click.argument("files", nargs=-1, required=True)
 @click.option("--lang", help="The language of documents without a lang field. Default: detect it.")
 @click.option("--text", multiple=True, metavar="FIELD", help="A field that holds the text.")
-@click.option("--id", metavar="FIELD", help="The field that holds the id.")
+@click.option("--id", metavar="FIELD", help="The field that contains the id.")
+@click.option("--format", help="The format, such as json, table or text. Default: detect it.")
 @_vocab
 @_space
 @click.option("--sync", is_flag=True, help="Also remove the documents that the files lack.")

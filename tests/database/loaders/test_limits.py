@@ -27,7 +27,7 @@ SPACE = ["space", "load", "capped", "--lang", "en"]
 CASES = {
     "line.jsonl.gz": (CORPUS, ENDLESS_LINE, "longer than"),
     "document.jsonl": (CORPUS, b'{"text": "' + b"word " * 2_100_000 + b'"}', "Split it"),
-    "nested.json": (CORPUS, b"[" * 10**6, "too deep"),
+    "nested.json": (CORPUS, b"[" * 10**6, "too deeply"),
     "size.ttl.gz": (VOCABULARY, ENDLESS_LINES, "unpacks to more than"),
     "laughs.rdf": (VOCABULARY, LAUGHS.encode(), "XML entity"),
     "nested.jsonld": (VOCABULARY, b'{"urn:p":' * 10**5 + b"1" + b"}" * 10**5, "levels deep"),

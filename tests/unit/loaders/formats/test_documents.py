@@ -129,7 +129,7 @@ def test_queries(tmp_path):
         ('{"text": "x"}\n7\n', "a.jsonl", "line 2: expected an object"),
         ('{"text": {"a": 1}}\n', "a.jsonl", "line 1: the field 'text' must be text"),
         ('{"text": "x", "lang": "English"}\n', "a.jsonl", "line 1: 'English' is not a language"),
-        pytest.param("[" * 100_000, "a.json", "nests too deep", id="deep"),
+        pytest.param("[" * 100_000, "a.json", "nests too deeply", id="deep"),
         (gzip.compress(CLEAN.encode() * 99, mtime=0)[:-20], "a.csv.gz", "damaged or cut off"),
         (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00b\xee\x9d", "a.xlsx", "Save it as CSV"),
     ],
