@@ -38,7 +38,7 @@ def read_documents(
         yield from _validated(_records(file, reader), fields)
 
 
-def read_document_text(path: FilePath, encoding: str | None = None) -> str:
+def read_as_text(path: FilePath, encoding: str | None = None) -> str:
     """A whole file as one text. A plain-text file is returned as it is written."""
     file = InputFile(Path(path), plain_name(path).stem, Fields(), encoding)
     reader = detect_reader(file, [one for one in all_readers() if not one.plain_text])

@@ -7,8 +7,8 @@ from kosgraph.arrays import several
 from kosgraph.errors import InputError, require_positive
 from kosgraph.graph.connection import Graph
 from kosgraph.loaders.corpus.subjects import link_subjects
-from kosgraph.loaders.formats.documents import Source, as_documents, read_documents
-from kosgraph.loaders.formats.files import FilePath, read_text
+from kosgraph.loaders.formats.documents import Source, as_documents, read_as_text, read_documents
+from kosgraph.loaders.formats.files import FilePath
 from kosgraph.loaders.formats.queries import Queries, read_queries
 from kosgraph.progress import log
 from kosgraph.queries.subjects.evaluation import SubjectEvaluation, evaluate, hold_out
@@ -52,7 +52,7 @@ class Suggester:
         labels shown. `under` keeps to branches of the vocabulary and `exclude` leaves some out.
         """
         found: Suggestions = self.suggest_batch(
-            [read_text(text, encoding) if isinstance(text, PathLike) else text],
+            [read_as_text(text, encoding) if isinstance(text, PathLike) else text],
             lang=lang,
             k=k,
             threshold=threshold,

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from kosgraph import Document, InputError
-from kosgraph.loaders.formats.documents import read_document_text, read_documents
+from kosgraph.loaders.formats.documents import read_as_text, read_documents
 from kosgraph.loaders.formats.fields import Fields
 from kosgraph.loaders.formats.readers import all_readers, detect_reader
 from kosgraph.loaders.formats.readers.base import InputFile
@@ -49,4 +49,4 @@ def test_a_format_applies_to_every_file_in_a_folder(save, tmp_path):
 
 
 def test_a_plain_text_file_is_one_text_whatever_it_looks_like(save):
-    assert read_document_text(save("a.csv", "id,text\n1,x\n")) == "id,text\n1,x\n"
+    assert read_as_text(save("a.csv", "id,text\n1,x\n")) == "id,text\n1,x\n"
