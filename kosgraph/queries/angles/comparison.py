@@ -1,4 +1,4 @@
-"""The paper's experiment: the same documents in two spaces, seen from the same concepts."""
+"""Compare two spaces by the angles of equivalent documents to the same concepts (Kausch)."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -15,13 +15,21 @@ from kosgraph.queries.angles.exemplars import shared
 from kosgraph.queries.angles.geometry import CELLS_A_PRODUCT, calibration, degrees, has_direction
 from kosgraph.records import Record, table_of
 
-# Below this, in squared degrees, a variance is only rounding.
-_CONSTANT = 1e-9
+# A variance below this, in squared degrees, is rounding error.
+_MIN_VARIANCE = 1e-9
 
 
 @dataclass(frozen=True)
 class Differences(Record):
-    """`deviation` is the population's. `largest` and `smallest` go by size and keep their sign."""
+    """Statistics of the pairs' differences in mean angle, in degrees.
+
+    Attributes:
+        deviation: The population standard deviation.
+        positive: The number of differences above 0.
+        negative: The number of differences below 0.
+        largest: The difference with the largest absolute value, with its sign.
+        smallest: The difference with the smallest absolute value, with its sign.
+    """
 
     mean: float
     deviation: float
@@ -33,7 +41,14 @@ class Differences(Record):
 
 @dataclass(frozen=True)
 class PairAngles(Record):
-    """A pair's mean angle to the concepts in each space."""
+    """The mean angle of a pair of documents to the concepts, in each of the two spaces.
+
+    Attributes:
+        id: The id or the text of the pair's first item.
+        first: The mean angle in the first space, in degrees.
+        second: The mean angle in the second space, in degrees.
+        difference: `first` minus `second`.
+    """
 
     id: str
     first: float
@@ -43,10 +58,15 @@ class PairAngles(Record):
 
 @dataclass(frozen=True)
 class ConceptAgreement(Record):
-    """A concept with the keys of its exemplars in the `first` and the `second` space.
+    """How well two spaces agree on one concept.
 
-    `correlation` is that of the pairs' angles to it, and None where those do not vary.
-    `agreement` is near 1 if its two exemplars stand alike toward all the other concepts.
+    Attributes:
+        first: The key of the concept's exemplar in the first space.
+        second: The key of its exemplar in the second space.
+        correlation: The correlation between the pairs' angles to the concept in the two spaces. It
+            is None if the angles do not vary.
+        agreement: The cosine between the calibrated coordinates of the two exemplars. It is near 1
+            if both have similar angles to all other concepts.
     """
 
     uri: str
@@ -59,7 +79,17 @@ class ConceptAgreement(Record):
 
 @dataclass(frozen=True)
 class Comparison(Record):
-    """`least_alike` names the concepts whose two labels deserve a curator's look."""
+    """The comparison of two spaces on pairs of equivalent documents.
+
+    Attributes:
+        first: The name of the first space.
+        second: The name of the second space.
+        concepts: The concepts that have an exemplar in both spaces.
+        least_alike: The concepts with the lowest agreement. A curator should check their labels.
+        only_in_first: The URIs of concepts that have an exemplar in the first space only.
+        only_in_second: The URIs of concepts that have an exemplar in the second space only.
+        without_vector: The ids of pairs that were left out because an item has no vector.
+    """
 
     first: str
     second: str
@@ -73,6 +103,7 @@ class Comparison(Record):
 
     @property
     def correlations(self) -> list[float]:
+        """The concepts' correlations, without the undefined ones."""
         return [one.correlation for one in self.concepts if one.correlation is not None]
 
     def blocks(self) -> Iterable[Block]:
@@ -90,16 +121,25 @@ class Comparison(Record):
                 "pairs without a vector": listed(self.without_vector),
             }
         )
-        yield "The concepts whose two labels behave least alike:"
+        yield "The concepts on which the two spaces agree least:"
         yield table_of(self.least_alike, "label", "first", "second", "agreement", "correlation")
 
     def to_csv(self, file: str | os.PathLike[str]) -> None:
-        """The concepts, the least alike first."""
+        """Write the concepts as a CSV table, with the lowest agreement first.
+
+        Args:
+            file: The file to write.
+        """
         ordered = sorted(self.concepts, key=lambda one: one.agreement)
         header = ("uri", "label", self.first, self.second, "correlation", "agreement")
         write_csv(file, header, map(astuple, ordered))
 
     def plot(self, file: str | os.PathLike[str]) -> None:
+        """Plot the pairs' differences and a histogram of the concepts' correlations.
+
+        Args:
+            file: The PNG or SVG file to write.
+        """
         from kosgraph.plotting import BLUE, GREY, ORANGE, figure
 
         differences = sorted(pair.difference for pair in self.pairs)
@@ -119,7 +159,7 @@ class Comparison(Record):
             left.legend(loc="best")
             right.hist(self.correlations, bins=40, range=(-1, 1), color=BLUE)
             right.set(
-                title="How alike the pairs lie to each concept",
+                title="Agreement of the pairs' angles, by concept",
                 xlabel="correlation of the angles in the two spaces",
                 ylabel="concepts",
                 xticks=[-1, -0.5, 0, 0.5, 1],
@@ -139,11 +179,11 @@ def summarise(differences: Floats) -> Differences:
 
 
 def agreement(first: Floats, second: Floats) -> Floats:
-    """For each class, the cosine between its two exemplars' calibrated coordinates."""
+    """For each concept, the cosine between its two exemplars' calibrated coordinates."""
     a, b = calibration(first), calibration(second)
 
     def products(x: Floats, y: Floats) -> Floats:
-        """The diagonal of (x xᵀ)(y yᵀ), which would be classes by classes."""
+        """The diagonal of (x xᵀ)(y yᵀ), without building that concepts × concepts matrix."""
         return np.asarray((x @ (x.T @ y) * y).sum(axis=1))
 
     lengths = np.sqrt(products(a, a) * products(b, b))
@@ -153,43 +193,42 @@ def agreement(first: Floats, second: Floats) -> Floats:
 def compare(
     frames: tuple[Frame, Frame], pairs: Iterable[tuple[Sequence[str], Floats, Floats]], k: int
 ) -> Comparison:
-    """`pairs` comes in batches: the ids, and their vectors in either space."""
+    """Compare two spaces. Each batch of `pairs` has the ids and their vectors in both spaces."""
     first, second = frames
     thesaurus, names = first.thesaurus, (first.space.name, second.space.name)
-    concepts, here, there = shared(first.exemplars, second.exemplars)
+    concepts, first_exemplars, second_exemplars = shared(first.exemplars, second.exemplars)
     if not len(concepts):
         raise InputError(
             f"No concept of {thesaurus.name} has an exemplar in both {names[0]} and {names[1]}. "
-            "Choose some with `kosgraph space pin`."
+            "Choose exemplars with `kosgraph space pin`."
         )
     moments, step = np.zeros((5, len(concepts))), max(CELLS_A_PRODUCT // 8 // len(concepts), 1)
     angles: list[PairAngles] = []
-    unplaced: list[str] = []
-    for ids, ones, others in pairs:
-        placed = has_direction(ones) & has_direction(others)
-        unplaced += [ids[at] for at in np.flatnonzero(~placed).tolist()]
-        for part in np.split(np.flatnonzero(placed), range(step, placed.sum(), step)):
-            x, y = degrees(ones[part], here), degrees(others[part], there)
+    without_vector: list[str] = []
+    for ids, firsts, seconds in pairs:
+        usable = has_direction(firsts) & has_direction(seconds)
+        without_vector += [ids[at] for at in np.flatnonzero(~usable).tolist()]
+        for part in np.split(np.flatnonzero(usable), range(step, usable.sum(), step)):
+            x, y = degrees(firsts[part], first_exemplars), degrees(seconds[part], second_exemplars)
             moments += [one.sum(axis=0) for one in (x, y, x * x, y * y, x * y)]
             means = zip(part, x.mean(axis=1).tolist(), y.mean(axis=1).tolist(), strict=True)
             angles += [PairAngles(ids[at], a, b, a - b) for at, a, b in means]
     if not angles:
         raise InputError(
-            f"No pair has a vector in both {names[0]} and {names[1]}. Check that the first of "
-            f"each pair is in the language of {names[0]}."
+            f"No pair has a vector in both {names[0]} and {names[1]}. Check that the first item "
+            f"of each pair is in the language of {names[0]}."
         )
-    alike = agreement(here, there)
-    rows = zip(concepts.tolist(), _correlations(moments / len(angles)), alike.tolist(), strict=True)
+    agreements = agreement(first_exemplars, second_exemplars)
+    figures = zip(_correlations(moments / len(angles)), agreements.tolist(), strict=True)
     results = tuple(
         ConceptAgreement(
             thesaurus.uris[concept],
             thesaurus.label(concept, first.space.language),
             first.exemplars.key_of(concept),
             second.exemplars.key_of(concept),
-            correlation,
-            likeness,
+            *values,
         )
-        for concept, correlation, likeness in rows
+        for concept, values in zip(concepts.tolist(), figures, strict=True)
     )
     only = (np.setdiff1d(frame.exemplars.concepts, concepts) for frame in frames)
     only_first, only_second = (tuple(thesaurus.uris[at] for at in some) for some in only)
@@ -198,16 +237,16 @@ def compare(
         summarise(np.array([pair.difference for pair in angles])),
         tuple(angles),
         results,
-        tuple(results[at] for at in top(-alike, k)),
+        tuple(results[at] for at in top(-agreements, k)),
         only_first,
         only_second,
-        tuple(unplaced),
+        tuple(without_vector),
     )
 
 
 def _correlations(moments: Floats) -> list[float | None]:
     x, y, xx, yy, xy = moments
     spread_x, spread_y = xx - x * x, yy - y * y
-    varies = np.minimum(spread_x, spread_y) > _CONSTANT
+    varies = np.minimum(spread_x, spread_y) > _MIN_VARIANCE
     values = np.clip((xy - x * y) / np.sqrt(np.where(varies, spread_x * spread_y, 1)), -1, 1)
     return [value if ok else None for value, ok in zip(values.tolist(), varies, strict=True)]

@@ -1,11 +1,11 @@
-"""An item's coordinates: its raw angle to each concept's exemplar, as the paper defines it."""
+"""An item's coordinates: its uncalibrated angle to each concept's exemplar (Kausch)."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints
+from kosgraph.arrays import Floats, Ints, batches
 from kosgraph.blocks import Bar, Block, Table
 from kosgraph.errors import NotFoundError, listed
 from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
@@ -21,6 +21,13 @@ DECIMALS = 4
 
 @dataclass(frozen=True)
 class Angle(Record):
+    """The angle between a text and one concept.
+
+    Attributes:
+        degrees: The angle, from 0 to 180. A smaller angle means a closer meaning.
+        exemplar: The key or text that represents the concept in the space.
+    """
+
     uri: str
     label: str
     degrees: float
@@ -29,7 +36,11 @@ class Angle(Record):
 
 @dataclass(frozen=True)
 class Angles(Results[Angle]):
-    """`unknown_words` are the text's words that have no vector, and so did not count."""
+    """The angles between a text and some concepts, as a list of `Angle`.
+
+    Attributes:
+        unknown_words: The words of the text that were ignored because they have no vector.
+    """
 
     space: str
     vocab: str
@@ -44,7 +55,15 @@ class Angles(Results[Angle]):
 
 @dataclass(frozen=True)
 class AngleMatrix(Record):
-    """Degrees, documents by concepts. Documents `without_vector` have no row."""
+    """The angles between the documents of a corpus and some concepts.
+
+    Attributes:
+        ids: The document of each row.
+        uris: The concept of each column.
+        labels: The label of each column.
+        degrees: The angles, as a documents × concepts array.
+        without_vector: The ids of the documents that have no vector, and therefore no row.
+    """
 
     ids: tuple[str, ...]
     uris: tuple[str, ...]
@@ -53,12 +72,12 @@ class AngleMatrix(Record):
     without_vector: tuple[str, ...]
 
     def blocks(self) -> Iterable[Block]:
-        yield f"Degrees of {len(self.ids):,} documents to {len(self.uris):,} concepts."
+        yield f"The angles of {len(self.ids):,} documents to {len(self.uris):,} concepts."
 
 
 @dataclass(frozen=True)
 class Frame:
-    """A vocabulary's concepts, placed in a space."""
+    """A frame of reference: a vocabulary's concepts with their exemplars in one space."""
 
     space: VectorSpace
     thesaurus: Thesaurus
@@ -73,22 +92,20 @@ class Frame:
         return self.thesaurus.label(concept, self.lang or self.space.language)
 
     def rows(self, concepts: Sequence[str]) -> Ints:
-        """The exemplars of the named concepts; all of them if none is named."""
-        held = self.exemplars.concepts
+        """The exemplar rows of the named concepts, or of all concepts if none is named."""
+        available = self.exemplars.concepts
         if not concepts:
-            return np.arange(len(held))
-        wanted = [resolve_concept([self.thesaurus], name)[1] for name in concepts]
-        if lacking := [
-            repr(name) for name, at in zip(concepts, wanted, strict=True) if at not in held
-        ]:
+            return np.arange(len(available))
+        wanted = {name: resolve_concept([self.thesaurus], name)[1] for name in concepts}
+        if missing := [repr(name) for name in concepts if wanted[name] not in available]:
             raise NotFoundError(
-                f"The space {self.space.name} has no exemplar for {listed(lacking)}. "
+                f"The space {self.space.name} has no exemplar for {listed(missing)}. "
                 "Choose one with `kosgraph space pin`."
             )
-        return np.searchsorted(held, wanted)
+        return np.searchsorted(available, [wanted[name] for name in concepts])
 
     def angles(self, text: str, vector: Floats, k: int, concepts: Sequence[str]) -> Angles:
-        """To the k closest concepts, or else to the named ones in their order."""
+        """The angles to the named concepts in the given order, or else to the k closest."""
         if not vector.any():
             raise self.space.no_vector(text)
         if concepts:
@@ -106,24 +123,22 @@ class Frame:
     def matrix_parts(
         self, corpus: str, ids: Sequence[str], rows: Ints
     ) -> Iterator[tuple[list[str], Floats]]:
-        """A few documents at a time, leaving out those without a vector."""
+        """Batches of document ids with their angles. Documents without a vector are left out."""
         chosen, step = self.exemplars.vectors[rows], max(CELLS_A_PRODUCT // len(rows), 1)
         for some, vectors in vectors_of_documents(self.space, corpus, ids):
-            placed = np.flatnonzero(has_direction(vectors))
-            for start in range(0, len(placed), step):
-                part = placed[start : start + step]
+            for part in batches(np.flatnonzero(has_direction(vectors)).tolist(), step):
                 yield [some[at] for at in part], degrees(vectors[part], chosen)
 
 
 def near_concepts(
     frames: Sequence[tuple[Thesaurus, Exemplars]], documents: tuple[list[str], Floats]
 ) -> dict[str, list[tuple[str, str, float]]]:
-    """By id, (vocabulary, URI, degrees) of each document's closest concepts in each vocabulary."""
+    """For each document id, its closest concepts as (vocabulary, URI, degrees)."""
     ids, vectors = documents
     near: list[list[tuple[str, str, float]]] = [[] for _ in vectors]
-    for thesaurus, placed in frames:
-        closest = nearest(vectors, placed.vectors, NEAR_CONCEPTS)
+    for thesaurus, exemplars in frames:
+        closest = nearest(vectors, exemplars.vectors, NEAR_CONCEPTS)
         for own, (rows, angles) in zip(near, closest, strict=True):
-            pairs = zip(placed.concepts[rows].tolist(), angles.tolist(), strict=True)
+            pairs = zip(exemplars.concepts[rows].tolist(), angles.tolist(), strict=True)
             own += [(thesaurus.name, thesaurus.uris[at], round(a, DECIMALS)) for at, a in pairs]
     return dict(zip(ids, near, strict=True))

@@ -1,4 +1,4 @@
-"""A vocabulary's exemplars in a space, as a curator wants to see them."""
+"""List a vocabulary's exemplars in a space, for review by a curator."""
 
 import os
 from collections.abc import Iterable
@@ -19,6 +19,13 @@ _SHOWN = 20
 
 @dataclass(frozen=True)
 class Exemplar(Record):
+    """The exemplar of one concept.
+
+    Attributes:
+        key: The key or text that represents the concept in the space, or None if there is none.
+        pinned: True if a curator chose the key, and False if it comes from a label.
+    """
+
     uri: str
     label: str
     key: str | None
@@ -27,10 +34,13 @@ class Exemplar(Record):
 
 @dataclass(frozen=True)
 class ExemplarList(Results[Exemplar]):
-    """`results` has the live concepts with an exemplar, and `missing` the others.
+    """The concepts that have an exemplar in a space, as a list of `Exemplar`.
 
-    A missing one has a key if that was chosen but has no vector. `deprecated` has the pins of
-    deprecated concepts, which are kept in case those return.
+    Attributes:
+        missing: The concepts that are not deprecated and have no exemplar. Such an entry has a key
+            if a key was chosen but has no vector.
+        deprecated: The pinned exemplars of deprecated concepts. They are kept in case the concepts
+            are restored.
     """
 
     space: str
@@ -51,7 +61,13 @@ class ExemplarList(Results[Exemplar]):
             yield table_of(self.missing[:_SHOWN], "label", "uri")
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """A table whose `exemplar` column a curator fills in for `pin`. The missing come first."""
+        """Write a CSV table that `Space.pin` reads, with the missing concepts first.
+
+        A curator fills in its `exemplar` column.
+
+        Args:
+            path: The file to write.
+        """
         rows = (
             (one.uri, one.label, *(("", one.key) if one.pinned else (one.key, "")))
             for one in (*self.missing, *self, *self.deprecated)
@@ -63,9 +79,10 @@ def list_exemplars(
     graph: Graph, catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus, lang: str | None
 ) -> ExemplarList:
     chosen = choices(graph, catalog, space, thesaurus)
-    placed = set(chosen)  # a model has a vector for every key, so none need be encoded here
+    # A model has a vector for every key, so nothing needs to be encoded here.
+    covered = set(chosen)
     if isinstance(space, WordSpace):
-        placed = set(exemplars(graph, catalog, space, thesaurus).concepts.tolist())
+        covered = set(exemplars(graph, catalog, space, thesaurus).concepts.tolist())
 
     def listing(concepts: Iterable[int]) -> Iterable[Exemplar]:
         for at in sorted(concepts):
@@ -73,12 +90,12 @@ def list_exemplars(
             label = thesaurus.label(at, lang or space.language)
             yield Exemplar(thesaurus.uris[at], label, key or None, pinned)
 
-    missing = set((~thesaurus.deprecated).nonzero()[0].tolist()) - placed
+    missing = set((~thesaurus.deprecated).nonzero()[0].tolist()) - covered
     unused = {
         at: choice
         for uri, choice in stored_choices(graph, space.name, thesaurus.name).items()
         if choice.pinned and (at := thesaurus.index(uri)) is not None and thesaurus.deprecated[at]
     }
     chosen |= unused
-    present, *others = (tuple(listing(some)) for some in (placed, missing, unused))
+    present, *others = (tuple(listing(some)) for some in (covered, missing, unused))
     return ExemplarList(present, space.name, thesaurus.name, *others)

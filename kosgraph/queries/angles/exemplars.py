@@ -1,8 +1,8 @@
-"""What stands for each concept in a space: a key that a curator pinned, or else its label.
+"""Exemplars: the key that represents each concept in a space. It is pinned, or else a label.
 
-EXEMPLAR edges are the truth as long as the space's `exemplars` property says that they were
-written for this version of the vocabulary. Until then the labels are asked directly, so that no
-question has to wait for an indexing step.
+The EXEMPLAR edges are used when the space's `exemplars` property shows that they were written for
+this version of the vocabulary. Otherwise the keys are computed from the labels, so that no query
+has to wait for indexing.
 """
 
 from dataclasses import dataclass
@@ -66,7 +66,7 @@ def required_exemplars(
     if not found.keys:
         raise InputError(
             f"No concept of {thesaurus.name} has an exemplar in the space {space.name}. Use a "
-            "space in one of its labels' languages, or choose some with `kosgraph space pin`."
+            "space in a language of its labels, or choose exemplars with `kosgraph space pin`."
         )
     return found
 
@@ -74,12 +74,12 @@ def required_exemplars(
 def choices(
     graph: Graph, catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus
 ) -> dict[int, Choice]:
-    """The exemplar's key for each live concept that has one."""
+    """The exemplar key of each concept that has one and is not deprecated."""
     edges = stored_choices(graph, space.name, thesaurus.name)
     if not edges_are_current(catalog, space, thesaurus):
         edges = renewed_choices(edges, space, thesaurus)
-    placed = ((thesaurus.index(uri), choice) for uri, choice in sorted(edges.items()))
-    return {at: choice for at, choice in placed if at is not None and not thesaurus.deprecated[at]}
+    indexed = ((thesaurus.index(uri), choice) for uri, choice in sorted(edges.items()))
+    return {at: choice for at, choice in indexed if at is not None and not thesaurus.deprecated[at]}
 
 
 def renewed_choices(
@@ -90,7 +90,7 @@ def renewed_choices(
 
 
 def found_keys(space: VectorSpace, thesaurus: Thesaurus) -> dict[str, str]:
-    """By URI, the key of the first label that the space has a vector for, preferred ones first."""
+    """For each URI, the key of its first label with a vector. Preferred labels come first."""
     tags = {tag: preference(tag, space.language) for tag in set(thesaurus.labels.lang)}
     served = {tag for tag in tags if not tag or space.serves(tag)}
     usable = ~(thesaurus.excluded | thesaurus.deprecated[thesaurus.labels.concept])
@@ -112,12 +112,12 @@ def edges_are_current(catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus
 
 
 def edition(catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus) -> str:
-    """Names one vocabulary's EXEMPLAR edges by all that they were derived from."""
+    """An identifier of everything that one vocabulary's EXEMPLAR edges were derived from."""
     stamp = catalog.get("Vocabulary", thesaurus.name).stamp
     return f"{thesaurus.name}:{digest(stamp, thesaurus.fingerprint, space.version, space.language)}"
 
 
 def shared(first: Exemplars, second: Exemplars) -> tuple[Ints, Floats, Floats]:
     """The concepts with an exemplar in both spaces, and their vectors in each."""
-    concepts, here, there = np.intersect1d(first.concepts, second.concepts, return_indices=True)
-    return concepts, first.vectors[here], second.vectors[there]
+    concepts, *rows = np.intersect1d(first.concepts, second.concepts, return_indices=True)
+    return concepts, first.vectors[rows[0]], second.vectors[rows[1]]

@@ -20,22 +20,23 @@ def has_direction(vectors: Floats) -> Mask:
 
 
 def unit(vectors: Floats) -> Floats:
-    """Each vector at length 1. A zero vector stays zero."""
+    """Scale each vector to length 1. A zero vector stays zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
 
 
 def degrees(items: Floats, exemplars: Floats) -> Floats:
-    """The angle of each item to each exemplar. It is NaN for a zero vector, which has none."""
+    """The angle of each item to each exemplar. It is NaN if either vector is zero."""
     cosines = unit(items.astype(np.float64)) @ unit(exemplars.astype(np.float64)).T
     defined = np.outer(has_direction(items), has_direction(exemplars))
     return np.where(defined, _angle(cosines), np.nan)
 
 
 def nearest(items: Floats, exemplars: Floats, k: int) -> Iterator[tuple[Ints, Floats]]:
-    """For each item, its k closest among unit exemplars, with the degrees. Ties go to the first.
+    """For each item, the rows of the k closest unit exemplars, and the angles to them.
 
-    A quick product in float32 picks the candidates, and their exact angles decide.
+    A fast float32 product selects the candidates, which are then ranked by their exact angles. In a
+    tie, the earlier exemplar wins.
     """
     k, step = min(k, len(exemplars)), max(CELLS_A_PRODUCT // max(len(exemplars), 1), 1)
     for start in range(0, len(items), step):
@@ -55,18 +56,18 @@ def _angle(cosines: Floats) -> Floats:
 
 
 def on_grid(vectors: Floats) -> Floats:
-    """Unit vectors in steps of 2⁻¹¹, whose dot products float32 holds exactly.
+    """Unit vectors rounded to multiples of 2⁻¹¹, so that their dot products are exact in float32.
 
-    Then the order of summing makes no difference, so a score is the same to the last bit alone
-    and in a batch, and equal documents tie. It moves a cosine by about 0.0002.
+    The order of summation then does not matter: a query gets exactly the same score alone and in a
+    batch, and equal documents tie. The rounding changes a cosine by about 0.0002.
     """
     return (np.round(unit(vectors) * _GRID) / _GRID).astype(np.float32)
 
 
 def calibration(exemplars: Floats) -> Floats:
-    """The matrix, classes by dimensions, that gives a centred item its calibrated coordinates.
+    """The concepts × dimensions matrix that maps a centred item to its calibrated coordinates.
 
-    It is A (AᵀA + λI)^(−½), where A holds the exemplars, centred and at length 1.
+    It is A (AᵀA + λI)^(−½), where A contains the exemplars, centred and scaled to length 1.
     """
     spread = unit(exemplars - exemplars.mean(axis=0, dtype=np.float64))
     values, directions = np.linalg.eigh(spread.T @ spread)
@@ -76,10 +77,11 @@ def calibration(exemplars: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Calibration:
-    """Takes centred queries and documents from their own spaces into a common one.
+    """Maps centred queries and documents from their own spaces into a common space.
 
-    Dot products there equal those of the calibrated coordinates, which have one number for each
-    class. But those span no more dimensions than the documents' space, so that many are enough.
+    Dot products in the common space equal the dot products of the calibrated coordinates. The
+    coordinates have one number for each concept, but their rank is at most the number of dimensions
+    of the documents' space, so the common space needs only that many.
     """
 
     queries: Floats
@@ -87,6 +89,6 @@ class Calibration:
 
 
 def bridge(query_exemplars: Floats, document_exemplars: Floats) -> Calibration:
-    """From the exemplars of the same classes in both spaces."""
+    """The calibration between two spaces, from the exemplars of the same concepts in both."""
     basis, within = np.linalg.qr(calibration(document_exemplars))
     return Calibration(calibration(query_exemplars).T @ basis, within.T)

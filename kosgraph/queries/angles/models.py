@@ -18,20 +18,20 @@ from kosgraph.queries.angles.geometry import unit
 from kosgraph.queries.angles.passages import Span, sentences, windows
 from kosgraph.store.encodings import Encoding
 
-# What a text is to a model that encodes the two sides of a search differently. None is neither.
+# Some models encode queries and documents with different prompts. None selects neither prompt.
 Role: TypeAlias = Literal["query", "document"] | None
 
-_BYTES_A_TOKEN = 4
-_MOST_TOKENS = 512
+_BYTES_PER_TOKEN = 4
+_MAX_TOKENS = 512
 _SAMPLE = "A sample tells one model from another."
 _WITH_ROLES = "roles-"
-# The E5 models need these, but say so only in their model cards.
+# The E5 models need these prompts, but only their model cards say so.
 _E5_PROMPTS = {"query": "query: ", "document": "passage: "}
 _E5_NAME = re.compile(r"\be5-(small|base|large)\b(?!-instruct)", re.IGNORECASE)
 _E5_CARD = b'start with "query: " or "passage: "'
 
-# A tokenizer serves one thread at a time, and torch uses all the cores anyway.
-_turn = threading.Lock()
+# A tokenizer is not thread-safe, and torch already uses all the cores.
+_model_lock = threading.Lock()
 
 
 def identify(model: str) -> tuple[int, str]:
@@ -46,15 +46,15 @@ def identify(model: str) -> tuple[int, str]:
 def has_roles(version: str) -> bool:
     """Whether the vectors of this version are made with the model's query and document prompts.
 
-    The version decides, so that new vectors always match those that a space already holds.
+    This depends on the stored version, so that new vectors always match a space's existing ones.
     """
     return version.startswith(_WITH_ROLES)
 
 
 def encode(model: str, texts: Sequence[str], role: Role = None) -> Floats:
-    """The model's own vector for each of at least one text. Equal texts are encoded once."""
+    """The model's vector for each text. `texts` must not be empty. Duplicates are encoded once."""
     rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-    with _turn:
+    with _model_lock:
         loaded = _loaded(model)
         methods = {"query": loaded.encode_query, "document": loaded.encode_document}
         vectors = (methods[role] if role else loaded.encode)(list(rows), show_progress_bar=False)
@@ -63,14 +63,14 @@ def encode(model: str, texts: Sequence[str], role: Role = None) -> Floats:
 
 def encode_whole(model: str, texts: Sequence[str], role: Role = None) -> Floats:
     """Like `encode`, but a text too long for the model gets the mean of its windows."""
-    limit = _limit(model)
+    limit = _max_bytes(model)
     runs = [windows(text, sentences(text, limit), limit) for text in texts]
     parts = _encode_spans(model, texts, runs, role)
     return np.array([_mean(vectors, spans) for vectors, spans in zip(parts, runs, strict=True)])
 
 
 def encode_documents(model: str, texts: Sequence[str], role: Role) -> list[Encoding]:
-    limit = _limit(model)
+    limit = _max_bytes(model)
     passages = [sentences(text, limit) for text in texts]
     runs = [windows(text, spans, limit) for text, spans in zip(texts, passages, strict=True)]
     passages = [spans if len(spans) > 1 else [] for spans in passages]
@@ -93,15 +93,15 @@ def _encode_spans(
 
 
 def _mean(vectors: Floats, spans: list[Span]) -> Floats:
-    """Weighted by length. Without any span it is zero: an empty text has no vector."""
+    """The mean, weighted by span length. It is zero for an empty text, which has no spans."""
     lengths = np.array([end - start for start, end in spans], np.float32)
     return np.asarray(lengths / max(lengths.sum(), 1) @ vectors)
 
 
-def _limit(model: str) -> int:
-    with _turn:
-        tokens = _loaded(model).max_seq_length or _MOST_TOKENS
-    return _BYTES_A_TOKEN * int(min(tokens, _MOST_TOKENS))
+def _max_bytes(model: str) -> int:
+    with _model_lock:
+        tokens = _loaded(model).max_seq_length or _MAX_TOKENS
+    return _BYTES_PER_TOKEN * int(min(tokens, _MAX_TOKENS))
 
 
 @cache
@@ -109,7 +109,8 @@ def _loaded(model: str) -> Any:
     loaded = _load(model)
     if not any(loaded.prompts.values()) and _is_e5(model):
         loaded.prompts = dict(_E5_PROMPTS)
-    # The library adds empty prompts for both roles, which would hide one under another name.
+    # The library adds an empty prompt for each role, which would override an equivalent prompt
+    # that has another name.
     loaded.prompts = {
         name: prompt
         for name, prompt in loaded.prompts.items()
@@ -135,15 +136,15 @@ def _load(model: str) -> Any:
         ) from None
     disable_progress_bar()
     safely = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
-    # A model that is already here needs no network.
+    # Try the local copy first, so that no network is needed.
     with suppress(Exception):
         return SentenceTransformer(model, local_files_only=True, **safely)
     log.info(f"Fetching the model {model}")
     try:
         return SentenceTransformer(model, **safely)
-    except Exception as error:  # the hub, torch and each architecture have their own
+    except Exception as error:  # the hub, torch and each architecture raise their own types
         reason = str(error).strip().partition("\n")[0][:200].rstrip(".")
         raise InputError(
-            f"Cannot load the model {model}: {reason}. Name a sentence-transformers model "
-            "with safetensors weights and no code of its own, or its folder."
+            f"Cannot load the model {model}: {reason}. Give the name or folder of a "
+            "sentence-transformers model with safetensors weights and no code of its own."
         ) from error

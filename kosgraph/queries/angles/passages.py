@@ -1,6 +1,6 @@
-"""Cut a text into pieces that a model reads whole.
+"""Split a text into passages that fit into a model's input.
 
-Lengths are in UTF-8 bytes, of which a token has about four in every script.
+Lengths are in UTF-8 bytes, because a token has about four bytes in every script.
 """
 
 from collections.abc import Iterator
@@ -11,19 +11,20 @@ from icu4py.breakers import SentenceBreaker
 
 Span = tuple[int, int]
 
-# A shorter piece, such as "Dr.", joins the next.
+# A shorter piece, such as "Dr.", is joined to the next sentence.
 _SHORTEST_SENTENCE = 25
-# Lines are often wrapped. Only the first, which may be a title, and a blank one end a sentence.
+# Lines are often wrapped, so a line break ends a sentence only after the first line (which may be
+# a title) or before a blank line.
 _WRAP = regex.compile(r"(?<=\n[^\n]*[^\n])\n(?!\s*\n)|\r")
 
 
 def sentences(text: str, limit: int) -> list[Span]:
-    """The sentences, without the space around them. One over the limit is cut between words."""
+    """The sentences, without surrounding space. One longer than `limit` is split between words."""
     spans: list[Span] = []
     start = 0
     for end in accumulate(map(len, SentenceBreaker(_WRAP.sub(" ", text), "und"))):
         if _size(text[start:end]) >= _SHORTEST_SENTENCE or end == len(text):
-            spans.extend(_within(limit, text, start, end))
+            spans.extend(_split_evenly(limit, text, start, end))
             start = end
     return [trimmed for span in spans if (trimmed := _trimmed(text, *span))]
 
@@ -43,7 +44,7 @@ def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _within(limit: int, text: str, start: int, end: int) -> Iterator[Span]:
+def _split_evenly(limit: int, text: str, start: int, end: int) -> Iterator[Span]:
     pieces = -(-_size(text[start:end]) // limit)
     step = (end - start) // pieces
     even = (start + step * piece for piece in range(1, pieces))

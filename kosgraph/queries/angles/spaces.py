@@ -1,4 +1,4 @@
-"""The two kinds of space: a table of words with their vectors, and a model that encodes texts."""
+"""The two kinds of space: a table of word vectors, and a model that encodes texts."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -15,23 +15,17 @@ from kosgraph.graph.connection import Graph
 from kosgraph.progress import task
 from kosgraph.queries.angles import models
 from kosgraph.queries.angles.geometry import unit
-from kosgraph.queries.angles.key_index import (
-    ENTITY,
-    KeyIndex,
-    form_of,
-    key_index_of,
-    stop_words_of_space,
-)
+from kosgraph.queries.angles.key_index import ENTITY, KeyIndex, form_of
 from kosgraph.store.vectors import add_block, stored_blocks, stored_keys
 from kosgraph.text.languages import UNDETERMINED, primary
 from kosgraph.text.words import words
 
-_TEXTS_AN_ENCODING = 256
+_TEXTS_PER_BATCH = 256
 _LONGEST_KEY = 200
 
 
 class VectorSpace(ABC):
-    """One version of a space. `language` is None if it serves them all."""
+    """One version of a space. `language` is None if the space supports all languages."""
 
     def __init__(self, graph: Graph, entry: Entry) -> None:
         self.graph = graph
@@ -45,11 +39,11 @@ class VectorSpace(ABC):
 
     @abstractmethod
     def knows(self, word: str) -> bool:
-        """Whether `word_vectors` has a row for it."""
+        """Whether the word has a vector."""
 
     @abstractmethod
     def word_vectors(self, wanted: Sequence[str]) -> Floats:
-        """The space's own row for each word, at its own length."""
+        """The vector of each word, not normalised. Raises an error for unknown words."""
 
     @abstractmethod
     def text_vectors(self, texts: Sequence[str]) -> Floats:
@@ -57,17 +51,17 @@ class VectorSpace(ABC):
 
     @abstractmethod
     def exemplar_key(self, label: str) -> str | None:
-        """What stands for a label here, if anything does."""
+        """The key that represents a label in this space, or None."""
 
     def query_vectors(self, texts: Sequence[str]) -> Floats:
-        """Like `text_vectors`, for what documents are compared with: queries, labels and words."""
+        """Like `text_vectors`, for texts that are compared with documents: queries and labels."""
         return self.text_vectors(texts)
 
     def exemplar_vectors(self, keys: Sequence[str]) -> Floats:
         return self.query_vectors(keys)
 
     def pinned_key(self, written: str) -> str:
-        """What a curator means by a key, an entity's name or a text."""
+        """The key to store for what a curator wrote: a key, an entity's name or a text."""
         return written
 
     def unknown_words(self, text: str) -> list[str]:
@@ -75,7 +69,7 @@ class VectorSpace(ABC):
 
     def no_vector(self, text: str) -> KosgraphError:
         if not text.strip():
-            return InputError("The text is empty. Give some words.")
+            return InputError("The text is empty. Give at least one word.")
         return self.not_found(self.unknown_words(text) or [text[:80]])
 
     def not_found(self, unknown: Sequence[str]) -> NotFoundError:
@@ -95,17 +89,17 @@ class WordSpace(VectorSpace):
         self._size: int = entry.properties["size"]
 
     @cached_property
-    def lexicon(self) -> KeyIndex:
+    def key_index(self) -> KeyIndex:
         def read() -> KeyIndex:
             keys = stored_keys(self.graph, self.name, self.version)
-            self._require_whole(len(keys))
-            return key_index_of(keys)
+            self._require_complete(len(keys))
+            return KeyIndex.of(keys)
 
         return self.graph.cache.get(Key("Space", self.name, "keys"), self.version, KeyIndex, read)
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        return stop_words_of_space(self.language, self.lexicon)
+        return self.key_index.stop_words(self.language)
 
     @property
     def vectors(self) -> Floats:
@@ -117,10 +111,10 @@ class WordSpace(VectorSpace):
         return self._table.centre
 
     def knows(self, word: str) -> bool:
-        return self.lexicon.find(word) is not None
+        return self.key_index.find(word) is not None
 
     def word_vectors(self, wanted: Sequence[str]) -> Floats:
-        rows = [self.lexicon.find(word) for word in wanted]
+        rows = [self.key_index.find(word) for word in wanted]
         if unknown := [word for word, row in zip(wanted, rows, strict=True) if row is None]:
             raise self.not_found(unknown)
         return self.vectors[np.array(rows, np.intp)]
@@ -128,7 +122,7 @@ class WordSpace(VectorSpace):
     def not_found(self, unknown: Sequence[str]) -> NotFoundError:
         from kosgraph.text.spelling import did_you_mean
 
-        hint = did_you_mean(unknown[0], self.lexicon.keys)
+        hint = did_you_mean(unknown[0], self.key_index.keys)
         return NotFoundError(f"{super().not_found(unknown)}{hint}")
 
     def unknown_words(self, text: str) -> list[str]:
@@ -136,13 +130,12 @@ class WordSpace(VectorSpace):
             return []
         if text.startswith(ENTITY):
             return [text]
-        missing = (word for word in dict.fromkeys(words(text)) if word not in self.lexicon.forms)
+        missing = (word for word in dict.fromkeys(words(text)) if word not in self.key_index.forms)
         return [word for word in missing if word not in self.stop_words]
 
     def text_vectors(self, texts: Sequence[str]) -> Floats:
-        """A text that is a key has that key's unit vector; any other, the mean of its words'."""
-        counts, vocabulary = count_words(texts)
-        means = self.means(counts, vocabulary)
+        """The unit vector of a text that is a key, and otherwise the mean of its words' vectors."""
+        means = self.means(*count_words(texts))
         for at, text in enumerate(texts):
             if (row := self.row_of_whole(text)) is not None:
                 means[at] = unit(self.vectors[row].astype(np.float64))
@@ -151,20 +144,20 @@ class WordSpace(VectorSpace):
         return means
 
     def row_of_whole(self, text: str) -> int | None:
-        return self.lexicon.find(text.strip()) if len(text) <= _LONGEST_KEY else None
+        return self.key_index.find(text.strip()) if len(text) <= _LONGEST_KEY else None
 
     def means(self, counts: Sparse, vocabulary: Sequence[str]) -> Floats:
-        """For texts by normal forms, the mean unit vector of the words that count."""
+        """For a texts × normal forms matrix, the mean unit vector of each text's counted words."""
         weights, rows = self.counted(counts, vocabulary)
         totals = np.maximum(weights.sum(axis=1, dtype=np.float64), 1)[:, None]
         return np.asarray(weights @ unit(self.vectors[rows].astype(np.float64)) / totals)
 
     def counted(self, counts: Sparse, vocabulary: Sequence[str]) -> tuple[Sparse, list[int]]:
-        """Without unknown words, and without stop words unless a text has no other known word.
+        """Remove unknown words, and remove stop words unless a text has no other known word.
 
-        Also gives the row of each column that is left.
+        Returns the remaining counts, and the vector row of each remaining column.
         """
-        forms = self.lexicon.forms
+        forms = self.key_index.forms
         known = [at for at in np.unique(counts.indices).tolist() if vocabulary[at] in forms]
         counts = counts[:, np.array(known, np.intp)]
         content = np.array([vocabulary[at] not in self.stop_words for at in known], np.float32)
@@ -173,20 +166,19 @@ class WordSpace(VectorSpace):
         return with_values(counts, weights), [forms[vocabulary[at]] for at in known]
 
     def exemplar_key(self, label: str) -> str | None:
-        """An entity of that name, else the label as one key, else its words if all are known."""
-        lexicon, form = self.lexicon, form_of(label)
+        """The entity with that name, or the label as one key, or its words if all are known."""
+        form = form_of(label)
         for spelling in (ENTITY + label, label):
-            if (row := lexicon.find(spelling)) is not None:
-                return lexicon.keys[row]
+            if (row := self.key_index.find(spelling)) is not None:
+                return self.key_index.keys[row]
         if label.startswith(ENTITY):
             return None
         parts = [word for word in form.split() if word not in self.stop_words]
-        return form if parts and all(word in lexicon.forms for word in parts) else None
+        return form if parts and all(word in self.key_index.forms for word in parts) else None
 
     def pinned_key(self, written: str) -> str:
-        exact = written in self.lexicon.rows
-        key = written if exact else self.exemplar_key(written)
-        # A longer text may stand for a concept even though a few of its words are unknown.
+        key = written if written in self.key_index.rows else self.exemplar_key(written)
+        # A longer text can be an exemplar if less than a third of its words are unknown.
         if key is None and 3 * len(self.unknown_words(written)) < len(words(written)):
             key = written
         if key is None or not self.text_vectors([key]).any():
@@ -207,14 +199,14 @@ class WordSpace(VectorSpace):
                 total += unit(block).sum(axis=0, dtype=np.float64)
                 done += len(block)
                 advance(len(block))
-        self._require_whole(done)
+        self._require_complete(done)
         return _VectorTable(vectors, total / done)
 
-    def _require_whole(self, rows: int) -> None:
+    def _require_complete(self, rows: int) -> None:
         if rows != self._size:
             raise DatabaseError(
-                f"The space {self.name} has {rows:,} of its {self._size:,} vectors. "
-                "If it was being replaced, try again; if not, load it again."
+                f"The space {self.name} has only {rows:,} of its {self._size:,} vectors. "
+                "If it was being replaced, try again. Otherwise load it again."
             )
 
 
@@ -244,7 +236,7 @@ class ModelSpace(VectorSpace):
         encode = partial(models.encode_whole, role=role)
         parts = [np.empty((0, self.dimensions), np.float32)]
         with task(f"Encoding with {self.name}", len(texts)) as advance:
-            groups = batches(texts, _TEXTS_AN_ENCODING)
+            groups = batches(texts, _TEXTS_PER_BATCH)
             for vectors in self.graph.workers.map(encode, self.model, groups):
                 parts.append(self.checked(vectors))
                 advance(len(vectors))
@@ -254,7 +246,7 @@ class ModelSpace(VectorSpace):
         if vectors.shape[1] != self.dimensions:
             raise InputError(
                 f"The space {self.name} has {self.dimensions} dimensions, but its model "
-                f"{self.model} now gives {vectors.shape[1]}. Load the space again."
+                f"{self.model} now returns {vectors.shape[1]}. Load the space again."
             )
         return vectors
 
@@ -262,18 +254,18 @@ class ModelSpace(VectorSpace):
         return label if self.knows(label) else None
 
     def exemplar_vectors(self, keys: Sequence[str]) -> Floats:
-        """These are kept in the graph, so that none is encoded twice."""
-        held: dict[str, Floats] = {}
+        """Exemplar vectors are stored in the graph, so that each key is encoded only once."""
+        stored: dict[str, Floats] = {}
         for names, vectors in stored_blocks(self.graph, self.name, self.version, self.dimensions):
-            held = dict(zip(names, vectors, strict=True)) | held
-        missing = sorted(set(keys) - set(held))
+            stored = dict(zip(names, vectors, strict=True)) | stored
+        missing = sorted(set(keys) - set(stored))
         with task(f"Encoding labels with {self.name}", len(missing)) as advance:
-            for some in batches(missing, 4 * _TEXTS_AN_ENCODING):
+            for some in batches(missing, 4 * _TEXTS_PER_BATCH):
                 vectors = self.query_vectors(some)
-                add_block(self.graph, self.name, self.version, len(held), some, vectors)
-                held.update(zip(some, vectors, strict=True))
+                add_block(self.graph, self.name, self.version, len(stored), some, vectors)
+                stored.update(zip(some, vectors, strict=True))
                 advance(len(some))
-        return np.array([held[key] for key in keys], np.float32).reshape(-1, self.dimensions)
+        return np.array([stored[key] for key in keys], np.float32).reshape(-1, self.dimensions)
 
 
 def open_space(graph: Graph, catalog: Catalog, name: str) -> VectorSpace:
@@ -289,19 +281,11 @@ def language_of_space(entry: Entry) -> str | None:
 
 
 def word_vectors(graph: Graph, catalog: Catalog, space: str, words: Sequence[str]) -> Floats:
-    """One raw row for each word, in any kind of space. Unknown words are named in the error."""
+    """The vector of each word, not normalised. The error for unknown words names them."""
     return open_space(graph, catalog, space).word_vectors(words)
 
 
-def space_keys(graph: Graph, catalog: Catalog, space: str) -> list[str]:
-    """The keys of a space, in the order of its file."""
-    opened = open_space(graph, catalog, space)
-    if not isinstance(opened, WordSpace):
-        raise InputError(f"The space {space} is a model, which has no list of words. Name some.")
-    return opened.lexicon.keys
-
-
 def count_words(texts: Sequence[str]) -> tuple[Sparse, list[str]]:
-    """How often each text has each normal form, and those forms."""
+    """A texts × normal forms matrix of counts, and the normal forms."""
     forms, counts = occurrences([words(text) for text in texts])
     return counts.T.tocsr(), forms

@@ -1,7 +1,7 @@
-"""An axis: its pole words, and the direction that they give in its space."""
+"""An axis: its pole words, and the direction that they define in a space."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
@@ -14,10 +14,10 @@ from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.queries.angles.geometry import unit
 from kosgraph.queries.angles.spaces import ModelSpace, VectorSpace, language_of_space, open_space
-from kosgraph.queries.qualities.subspace import Direction, direction
+from kosgraph.queries.qualities.direction import Direction, direction
 from kosgraph.records import Record
 
-# The five qualities of the paper.
+# The five qualities of Otsuka's paper.
 BUILT_IN = {
     "yes-no": ("yes absolutely positive", "no never negative"),
     "sentiment": (
@@ -29,12 +29,18 @@ BUILT_IN = {
     "art-pop": ("art documentary academic", "entertainment pop commercial"),
 }
 
-_FEWEST_POLE_WORDS = 2
+_MIN_POLE_WORDS = 2
 
 
 @dataclass(frozen=True)
 class AxisSummary(Record):
-    """A built-in axis has no space of its own: it works in any."""
+    """The definition of an axis.
+
+    Attributes:
+        space: The name of its space. It is None for a built-in axis, which works in any space.
+        positive: The words of the positive pole.
+        negative: The words of the negative pole.
+    """
 
     name: str
     space: str | None
@@ -44,7 +50,15 @@ class AxisSummary(Record):
 
 @dataclass(frozen=True)
 class AxisDetails(AxisSummary):
-    """`alpha` is 1 if no pole word is on the `wrong_side`. `poles` holds each one's score."""
+    """An axis in one space, and how well it separates its pole words.
+
+    Attributes:
+        alpha: The pole words on the correct side minus the pole words on the wrong side, divided by
+            their total. It is 1 if all are on the correct side.
+        unknown: The pole words that have no vector.
+        wrong_side: The pole words whose score is 0 or has the wrong sign.
+        poles: The score of each pole word.
+    """
 
     alpha: float
     unknown: tuple[str, ...]
@@ -69,7 +83,7 @@ class Axis:
 
 
 def definitions(catalog: Catalog) -> dict[str, AxisSummary]:
-    """The stored axes, and the built-in ones whose names are free."""
+    """The stored axes, and the built-in axes that no stored axis replaces."""
     stored = {
         entry.name: AxisSummary(
             entry.name,
@@ -88,47 +102,40 @@ def built_in(name: str) -> AxisSummary:
 
 
 def open_axis(graph: Graph, catalog: Catalog, name: str, space: str | None) -> Axis:
-    """An axis in its own space, or its pole words in another."""
+    """An axis in its own space, or built from its pole words in the given space."""
     known = definitions(catalog)
     name = name if name in known else name.replace("/", "-")
     if name not in known:
-        raise NotFoundError(
-            f"There is no axis named {name!r}. There is: {listed(list(known), 10)}."
-        )
+        raise NotFoundError(f"There is no axis named {name!r}. Choose from {listed([*known], 10)}.")
     definition = known[name]
     opened = open_space(graph, catalog, space or definition.space or _only_space(catalog, name))
     key = Key("Axis", name, opened.name)
     version = digest(opened.version, opened.language, definition.to_json())
-    return graph.cache.memo(key, version, lambda: placed(definition, opened))
+    return graph.cache.memo(key, version, lambda: build_axis(definition, opened))
 
 
-def placed(definition: AxisSummary, space: VectorSpace) -> Axis:
+def build_axis(definition: AxisSummary, space: VectorSpace) -> Axis:
     name = definition.name
     sides = {"positive": definition.positive, "negative": definition.negative}
     if both := [repr(word) for word in definition.positive if word in definition.negative]:
-        raise InputError(f"{listed(both)} cannot be on both sides of {name}. Choose one.")
+        raise InputError(f"{listed(both)} cannot be on both sides of {name}. Keep one side.")
     words = [*definition.positive, *definition.negative]
-    vectors = {
-        word: one for word, one in zip(words, _pole_vectors(space, words), strict=True) if one.any()
-    }
-    for side, own in sides.items():
-        _require_enough(name, space, side, own, [word for word in own if word not in vectors])
-    positive, negative = ([word for word in own if word in vectors] for own in sides.values())
+    rows = zip(words, _pole_vectors(space, words), strict=True)
+    vectors = {word: vector for word, vector in rows if vector.any()}
+    positive, negative = (_known_words(name, space, *side, vectors) for side in sides.items())
     found = direction(*(np.array([vectors[word] for word in own]) for own in (positive, negative)))
     if found is None:
-        raise InputError(f"No direction in {space.name} parts the poles of {name}. Choose others.")
+        raise InputError(f"{space.name} cannot separate the poles of {name}. Choose other words.")
     poles = dict(zip(vectors, found.poles.tolist(), strict=True))
     wrong = [w for w in positive if poles[w] <= 0] + [w for w in negative if poles[w] >= 0]
     unknown = tuple(word for word in words if word not in vectors)
-    summary = vars(replace(definition, space=space.name))
-    details = AxisDetails(
-        **summary, alpha=found.alpha, unknown=unknown, wrong_side=tuple(wrong), poles=poles
-    )
+    summary = name, space.name, definition.positive, definition.negative
+    details = AxisDetails(*summary, found.alpha, unknown, tuple(wrong), poles)
     return Axis(details, found, space)
 
 
 def _pole_vectors(space: VectorSpace, words: Sequence[str]) -> Floats:
-    """Zero for an unknown word. A model's are at length 1, as the texts that it scores will be."""
+    """Zero for an unknown word. A model's vectors get length 1, like the texts that it scores."""
     if isinstance(space, ModelSpace):
         return unit(space.exemplar_vectors(words))
     vectors, known = np.zeros((len(words), space.dimensions)), [*map(space.knows, words)]
@@ -136,22 +143,23 @@ def _pole_vectors(space: VectorSpace, words: Sequence[str]) -> Floats:
     return vectors
 
 
-def _require_enough(
-    name: str, space: VectorSpace, side: str, words: Sequence[str], unknown: Sequence[str]
-) -> None:
-    if len(words) - len(unknown) < _FEWEST_POLE_WORDS:
-        lacking = f" {space.not_found(unknown)}" if unknown else ""
+def _known_words(
+    name: str, space: VectorSpace, side: str, words: Sequence[str], vectors: dict[str, Floats]
+) -> list[str]:
+    """The words of one pole that have a vector. Raises an error if there are too few."""
+    known = [word for word in words if word in vectors]
+    if len(known) < _MIN_POLE_WORDS:
+        unknown = [word for word in words if word not in vectors]
         raise InputError(
-            f"The {side} pole of {name} needs at least {_FEWEST_POLE_WORDS} words with a vector, "
-            f"and has {len(words) - len(unknown)}.{lacking}"
+            f"The {side} pole of {name} needs at least {_MIN_POLE_WORDS} words with a vector, "
+            f"but has {len(known)}." + (f" {space.not_found(unknown)}" if unknown else "")
         )
+    return known
 
 
 def _only_space(catalog: Catalog, axis: str) -> str:
-    names = [
-        entry.name for entry in catalog.all("Space") if language_of_space(entry) in ("en", None)
-    ]
+    names = [one.name for one in catalog.all("Space") if language_of_space(one) in ("en", None)]
     if len(names) != 1:
-        advice = f"Name a `space`: {listed(names)}" if names else "Run `kosgraph space load`"
+        advice = f"Choose a `space`: {listed(names)}" if names else "Run `kosgraph space load`"
         raise InputError(f"The built-in axis {axis} needs a space with English words. {advice}.")
     return names[0]

@@ -1,4 +1,4 @@
-"""How well the sign of a score tells texts that people labelled positive from negative ones."""
+"""Evaluate an axis: how well the sign of a score predicts a positive or negative label."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from kosgraph.records import Record
 
 @dataclass(frozen=True)
 class Confusion(Record):
+    """A confusion matrix. A text is predicted positive if its score is above 0."""
+
     true_positive: int
     false_positive: int
     false_negative: int
@@ -16,19 +18,26 @@ class Confusion(Record):
 
     @property
     def accuracy(self) -> float:
+        """The share of texts that are predicted correctly."""
         return (self.true_positive + self.true_negative) / sum(vars(self).values())
 
     @property
     def macro_f1(self) -> float:
-        """The mean F1 of the classes that occur, as labels or as answers."""
+        """The mean F1 of the classes that occur as labels or as predictions."""
         wrong = self.false_positive + self.false_negative
-        rights = [right for right in (self.true_positive, self.true_negative) if right or wrong]
-        return sum(2 * right / (2 * right + wrong) for right in rights) / len(rights)
+        correct = [right for right in (self.true_positive, self.true_negative) if right or wrong]
+        return sum(2 * right / (2 * right + wrong) for right in correct) / len(correct)
 
 
 @dataclass(frozen=True)
 class AxisEvaluation(Record):
-    """A text `without_vector` counts as scored negative. One with `other_labels` is left out."""
+    """How well the sign of an axis's scores agrees with the labels of test texts.
+
+    Attributes:
+        texts: The number of texts that were evaluated.
+        without_vector: The number of texts that have no vector. They count as predicted negative.
+        other_labels: The number of texts that were left out because they have another label.
+    """
 
     axis: str
     space: str
@@ -45,7 +54,7 @@ class AxisEvaluation(Record):
             {
                 "macro-F1": self.macro_f1,
                 "accuracy": self.accuracy,
-                "no vector, taken as negative": self.without_vector or None,
+                "no vector, counted as negative": self.without_vector or None,
                 "other labels, left out": self.other_labels or None,
             }
         )
@@ -54,6 +63,6 @@ class AxisEvaluation(Record):
             ("", "labelled positive", "labelled negative"),
             [
                 ("scored above 0", cells.true_positive, cells.false_positive),
-                ("the others", cells.false_negative, cells.true_negative),
+                ("other scores", cells.false_negative, cells.true_negative),
             ],
         )

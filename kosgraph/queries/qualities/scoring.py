@@ -1,6 +1,6 @@
 """Score texts on several axes of one space at once.
 
-Among word vectors a text's quality is the sum of its words'. A model scores the text whole.
+In a word space, a text's score is the sum of its words' scores. A model scores the whole text.
 """
 
 import math
@@ -10,7 +10,7 @@ import numpy as np
 
 from kosgraph.arrays import Floats, top
 from kosgraph.progress import task
-from kosgraph.queries.angles.documents import remembered_vectors
+from kosgraph.queries.angles.documents import cached_text_vectors
 from kosgraph.queries.angles.geometry import has_direction, unit
 from kosgraph.queries.angles.key_index import ENTITY, form_of
 from kosgraph.queries.angles.spaces import VectorSpace, WordSpace, count_words
@@ -18,8 +18,10 @@ from kosgraph.queries.qualities.axes import Axis
 from kosgraph.queries.qualities.results import Scores, TextScore, WordScore
 from kosgraph.text.words import tokens
 
-# A model reads a text again without each word, which takes too long beyond this many characters.
+# A model encodes a text again for each omitted word, which is too slow above this many characters.
 _LONGEST_EXPLAINED = 1000
+
+Batch = Iterable[Sequence[str]]  # some ids, and then their texts
 
 
 class AxisScorer:
@@ -30,24 +32,22 @@ class AxisScorer:
         self._normals = np.array([axis.direction.normal for axis in axes]).T
         self._origins = np.array([axis.direction.centre @ axis.direction.normal for axis in axes])
 
-    def results(
-        self, steps: Iterable[tuple[list[str], list[str]]], total: int, explained: bool
-    ) -> Scores:
-        """`steps` are batches of ids with their texts."""
+    def results(self, batches: Iterable[Batch], total: int, explained: bool) -> Scores:
+        """Score batches of ids with their texts. `explained` adds the words' contributions."""
         results: list[TextScore] = []
         with task("Scoring", total) as advance:
-            for ids, texts in steps:
+            for ids, texts in batches:
                 rows = zip(ids, texts, self.scores(texts).tolist(), strict=True)
                 results += [self._result(*row, explained) for row in rows]
                 advance(len(ids))
-        unplaced = tuple(one.id for one in results if one.score is None)
-        return Scores(tuple(results), self._axes, unplaced)
+        without_vector = tuple(one.id for one in results if one.score is None)
+        return Scores(tuple(results), self._axes, without_vector)
 
     def scores(self, texts: Sequence[str]) -> Floats:
-        """Texts by axes; NaN for a text that has no vector."""
+        """A texts × axes array. A text that has no vector gets NaN."""
         space = self.space
         if not isinstance(space, WordSpace):
-            return self._project(unit(remembered_vectors(space, texts)))
+            return self._project(unit(cached_text_vectors(space, texts)))
         counts, rows = space.counted(*count_words(texts))
         of_words = self._project(space.vectors[rows])
         scores: Floats = counts @ np.nan_to_num(of_words)
@@ -60,11 +60,11 @@ class AxisScorer:
         return scores
 
     def contributions(self, text: str) -> list[WordScore]:
-        """What each word adds, the weightiest on the first axis first."""
+        """Each word's contribution, ordered by its absolute value on the first axis."""
         if isinstance(self.space, WordSpace):
-            words, counts, parts = self._summands(self.space, text)
+            words, counts, parts = self._word_scores(self.space, text)
         else:
-            words, counts, parts = self._losses(text)
+            words, counts, parts = self._omission_scores(text)
         return [
             WordScore(words[at], counts[at], dict(zip(self.names, parts[at].tolist(), strict=True)))
             for at in top(np.abs(parts[:, 0]), len(words)).tolist()
@@ -83,24 +83,24 @@ class AxisScorer:
         scores = vectors @ self._normals - self._origins
         return np.where(has_direction(vectors)[:, None], scores, np.nan)
 
-    def _summands(self, space: WordSpace, text: str) -> tuple[list[str], list[int], Floats]:
+    def _word_scores(self, space: WordSpace, text: str) -> tuple[list[str], list[int], Floats]:
         if space.row_of_whole(text) is not None:
             return [text.strip()], [1], self.scores([text])
         weights, rows = space.counted(*count_words([text]))
         counts = weights.toarray()[0]
         parts = counts[:, None] * self._project(space.vectors[rows])
         used = np.flatnonzero((counts > 0) & ~np.isnan(parts[:, 0]))
-        words = [form_of(space.lexicon.keys[rows[at]]) for at in used]
+        words = [form_of(space.key_index.keys[rows[at]]) for at in used]
         return words, counts[used].astype(int).tolist(), parts[used]
 
-    def _losses(self, text: str) -> tuple[list[str], list[int], Floats]:
-        """How much the score falls without each word. These do not add up to it."""
-        places: dict[str, list[tuple[int, int]]] = {}
+    def _omission_scores(self, text: str) -> tuple[list[str], list[int], Floats]:
+        """How much the score falls when each word is omitted. These do not sum to the score."""
+        spans: dict[str, list[tuple[int, int]]] = {}
         for word, start, end in tokens(text):
-            places.setdefault(word, []).append((start, end))
-        words = list(places) if len(text) <= _LONGEST_EXPLAINED else []
-        scores = self.scores([text, *(_without(text, places[word]) for word in words)])
-        return words, [len(places[word]) for word in words], scores[0] - np.nan_to_num(scores[1:])
+            spans.setdefault(word, []).append((start, end))
+        words = list(spans) if len(text) <= _LONGEST_EXPLAINED else []
+        scores = self.scores([text, *(_without(text, spans[word]) for word in words)])
+        return words, [len(spans[word]) for word in words], scores[0] - np.nan_to_num(scores[1:])
 
 
 def _without(text: str, spans: list[tuple[int, int]]) -> str:

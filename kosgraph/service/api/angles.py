@@ -1,4 +1,4 @@
-"""A space's questions about concepts: angles, exemplars and the comparison with another space."""
+"""The queries of a space that involve concepts: angles, exemplars and comparisons."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from kosgraph.ontology.thesaurus import resolve_concept
 from kosgraph.progress import task
 from kosgraph.queries.angles.comparison import Comparison, compare
 from kosgraph.queries.angles.coordinates import DECIMALS, AngleMatrix, Angles, Frame
-from kosgraph.queries.angles.documents import remembered_vectors, vectors_of_documents
+from kosgraph.queries.angles.documents import cached_text_vectors, vectors_of_documents
 from kosgraph.queries.angles.exemplar_list import ExemplarList, list_exemplars
 from kosgraph.queries.angles.exemplars import required_exemplars
 from kosgraph.queries.angles.spaces import open_space
@@ -29,13 +29,21 @@ from kosgraph.store.documents import document, document_ids, full_text
 from kosgraph.store.thesauri import thesaurus
 from kosgraph.text.languages import UNDETERMINED, language_tag
 
-_PAIRS_A_STEP = 2000
+_PAIRS_PER_BATCH = 2000
 
 Concepts = str | Iterable[str]
 
 
 @dataclass(frozen=True)
 class AngleExport(Record):
+    """The result of writing an angle matrix to a file.
+
+    Attributes:
+        documents: The number of rows.
+        concepts: The number of columns of angles.
+        without_vector: The number of documents that were left out because they have no vector.
+    """
+
     file: str
     documents: int
     concepts: int
@@ -48,7 +56,7 @@ class AngleExport(Record):
 
 
 class AngleQuestions(Handle):
-    """`concepts` are URIs or labels. `lang` is the language in which labels are shown."""
+    """The methods of `Space` that relate texts to the concepts of a vocabulary."""
 
     kind = "Space"
 
@@ -61,7 +69,22 @@ class AngleQuestions(Handle):
         concepts: Concepts = (),
         lang: str | None = None,
     ) -> Angles:
-        """A word's or a text's angles to its k closest concepts, or to the chosen ones."""
+        """Measure the angles between a word or text and concepts.
+
+        Args:
+            text: A word, a key of the space, or any text.
+            vocab: The vocabulary of the concepts.
+            k: The number of closest concepts to return.
+            concepts: Labels or URIs of the concepts to return instead of the closest.
+            lang: The language of the labels in the result. Default: the space's language.
+
+        Raises:
+            NotFoundError: If the text has no vector, or a named concept has no exemplar.
+
+        Example:
+            for angle in kg.space("demo-en").angles("wheat harvest", vocab="demo", k=3):
+                print(angle.label, angle.degrees)
+        """
         require_positive(k=k)
         frame = self._frame(self._graph.probe(), vocab, lang)
         return frame.angles(text, frame.space.text_vectors([text])[0], k, several(concepts))
@@ -76,30 +99,52 @@ class AngleQuestions(Handle):
         concepts: Concepts = (),
         lang: str | None = None,
     ) -> Angles:
-        """Like `angles`, for a stored document."""
+        """Measure the angles between a stored document and concepts.
+
+        Args:
+            corpus: The corpus that contains the document.
+            id: The id of the document.
+            vocab: The vocabulary of the concepts.
+            k: The number of closest concepts to return.
+            concepts: Labels or URIs of the concepts to return instead of the closest.
+            lang: The language of the labels in the result. Default: the space's language.
+        """
         require_positive(k=k)
         catalog = self._graph.probe()
         found = document(self._graph, catalog.get("Corpus", corpus).name, id)
         frame, text = self._frame(catalog, vocab, lang), full_text(found.title, found.text)
         if not frame.space.serves(found.lang or UNDETERMINED):
             raise InputError(
-                f"The document {id!r} is in {found.lang}, and the space {self.name} in "
-                f"{frame.space.language}. Use a space of its language."
+                f"The document {id!r} is in {found.lang}, but the space {self.name} is in "
+                f"{frame.space.language}. Use a space in the document's language."
             )
-        return frame.angles(text, remembered_vectors(frame.space, [text])[0], k, several(concepts))
+        return frame.angles(text, cached_text_vectors(frame.space, [text])[0], k, several(concepts))
 
     def angle_matrix(
         self, corpus: str, *, vocab: str, concepts: Concepts = (), lang: str | None = None
     ) -> AngleMatrix:
-        """Documents by concepts, in memory. `export_angles` has no limit of size."""
+        """Return the angles of all documents to concepts, as a matrix in memory.
+
+        For a matrix that does not fit in memory, use `export_angles`.
+
+        Args:
+            corpus: The corpus of the documents.
+            vocab: The vocabulary of the concepts.
+            concepts: Labels or URIs of the concepts to include. Default: all that have an exemplar.
+            lang: The language of the labels in the result. Default: the space's language.
+
+        Example:
+            matrix = kg.space("demo-en").angle_matrix("demo", vocab="demo", concepts=["gold"])
+            print(matrix.ids[0], matrix.degrees[0])
+        """
         ids, uris, labels, parts = self._matrix(corpus, vocab, concepts, lang)
-        placed: list[str] = []
+        rows: list[str] = []
         values = [np.empty((0, len(uris)), np.float32)]
         for some, part in parts:
-            placed += some
+            rows += some
             values.append(part.astype(np.float32))
-        unplaced = tuple(sorted(set(ids) - set(placed)))
-        return AngleMatrix(tuple(placed), uris, labels, np.concatenate(values), unplaced)
+        without_vector = tuple(sorted(set(ids) - set(rows)))
+        return AngleMatrix(tuple(rows), uris, labels, np.concatenate(values), without_vector)
 
     def export_angles(
         self,
@@ -110,7 +155,15 @@ class AngleQuestions(Handle):
         concepts: Concepts = (),
         lang: str | None = None,
     ) -> AngleExport:
-        """Write the matrix as CSV. A column's name is `label <uri>`."""
+        """Write the angles of all documents to concepts as a CSV table.
+
+        Args:
+            corpus: The corpus of the documents.
+            file: The file to write. Each concept's column is named `label <uri>`.
+            vocab: The vocabulary of the concepts.
+            concepts: Labels or URIs of the concepts to include. Default: all that have an exemplar.
+            lang: The language of the labels in the result. Default: the space's language.
+        """
         ids, uris, labels, parts = self._matrix(corpus, vocab, concepts, lang)
         written = 0
 
@@ -128,7 +181,16 @@ class AngleQuestions(Handle):
         return AngleExport(str(file), written, len(uris), len(ids) - written)
 
     def exemplars(self, vocab: str, *, lang: str | None = None) -> ExemplarList:
-        """Each live concept's exemplar, and the concepts that have none."""
+        """List the exemplar of each concept, and the concepts that have no exemplar.
+
+        Args:
+            vocab: The vocabulary of the concepts.
+            lang: The language of the labels in the result. Default: the space's language.
+
+        Example:
+            exemplars = kg.space("demo-de").exemplars("demo")
+            print(len(exemplars), [concept.label for concept in exemplars.missing])
+        """
         graph, catalog = self._graph, self._graph.probe()
         space, concepts = open_space(graph, catalog, self.name), thesaurus(graph, catalog, vocab)
         return list_exemplars(graph, catalog, space, concepts, lang and language_tag(lang))
@@ -136,9 +198,16 @@ class AngleQuestions(Handle):
     def pin(
         self, vocab: str, pins: Mapping[str, str | None] | FilePath, *, encoding: str | None = None
     ) -> ExemplarList:
-        """Choose exemplars: for each concept a key or a text, or nothing to go back to its label.
+        """Choose the exemplars of concepts. Pinned exemplars are kept when the vocabulary changes.
 
-        A file is a table with the columns `concept` (or `uri`) and `exemplar`.
+        Args:
+            vocab: The vocabulary of the concepts.
+            pins: A mapping from a concept's label or URI to a key or a text, or a table file with
+                the columns `concept` (or `uri`) and `exemplar`. An empty value removes the pin.
+            encoding: The file's encoding, if it is not UTF-8 or UTF-16.
+
+        Returns:
+            All exemplars of the vocabulary after the change.
         """
         if isinstance(pins, Mapping):
             rows = [("", concept, key or "") for concept, key in pins.items()]
@@ -170,20 +239,31 @@ class AngleQuestions(Handle):
         encoding: str | None = None,
         k: int = 10,
     ) -> Comparison:
-        """Compare the angles of equivalent documents in this space and in another.
+        """Compare the angles of equivalent documents in this space and in another space.
 
-        Two `corpora` pair their documents by id, and one pairs each with itself. `pairs` are
-        texts or keys; with corpora, they are ids. A file has the columns `first` and `second`.
+        Args:
+            other: The name of the second space.
+            vocab: The vocabulary of the concepts.
+            corpora: Two corpora, one for each space, whose documents are paired by id. With one
+                corpus, each document is paired with itself.
+            pairs: Pairs of texts or keys, or pairs of document ids if `corpora` is given. A table
+                file must have the columns `first` and `second`.
+            encoding: The file's encoding, if it is not UTF-8 or UTF-16.
+            k: The number of concepts in `least_alike`.
+
+        Example:
+            pairs = [("gold", "Gold"), ("wheat", "Weizen")]
+            print(kg.space("demo-en").compare("demo-de", vocab="demo", pairs=pairs).differences)
         """
         require_positive(k=k)
         graph, catalog, names = self._graph, self._graph.probe(), several(corpora)
         if len(names) > 2 or (not names and pairs is None):
-            raise InputError("Name the documents to compare: one or two corpora, or pairs.")
+            raise InputError("Give the documents to compare: one or two corpora, or pairs.")
         names = [catalog.get("Corpus", name).name for name in (names * 2)[:2]]
         if pairs is None:
             common = set(document_ids(graph, names[0])) & set(document_ids(graph, names[1]))
             if not common:
-                raise InputError(f"{names[0]} and {names[1]} share no id. Give their `pairs`.")
+                raise InputError(f"{names[0]} and {names[1]} have no id in common. Give `pairs`.")
             pairs = [(id_, id_) for id_ in sorted(common)]
         given = read_pairs(pairs, encoding) if isinstance(pairs, str | PathLike) else list(pairs)
         frames = self._frame(catalog, vocab), AngleQuestions(graph, other)._frame(catalog, vocab)
@@ -194,14 +274,14 @@ class AngleQuestions(Handle):
                 return space.text_vectors(items)
             return np.concatenate([v for _, v in vectors_of_documents(space, names[side], items)])
 
-        steps = batches(given, _PAIRS_A_STEP)
-        placed = (([a for a, _ in some], vectors(0, some), vectors(1, some)) for some in steps)
-        return compare(frames, placed, k)
+        groups = batches(given, _PAIRS_PER_BATCH)
+        encoded = (([a for a, _ in some], vectors(0, some), vectors(1, some)) for some in groups)
+        return compare(frames, encoded, k)
 
     def _frame(self, catalog: Catalog, vocab: str, lang: str | None = None) -> Frame:
-        graph, shown = self._graph, lang and language_tag(lang)
+        graph, tag = self._graph, lang and language_tag(lang)
         space, concepts = open_space(graph, catalog, self.name), thesaurus(graph, catalog, vocab)
-        return Frame(space, concepts, required_exemplars(graph, catalog, space, concepts), shown)
+        return Frame(space, concepts, required_exemplars(graph, catalog, space, concepts), tag)
 
     def _matrix(
         self, corpus: str, vocab: str, concepts: Concepts, lang: str | None

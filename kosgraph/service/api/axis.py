@@ -1,9 +1,11 @@
-"""Axes: creating them, and scoring words, texts and corpora on them."""
+"""The handle for axes: creating them, and scoring words, texts and corpora on them."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from itertools import product
 
 from kosgraph.arrays import batches, several
 from kosgraph.blocks import Block
@@ -17,13 +19,12 @@ from kosgraph.queries.angles.documents import served_texts
 from kosgraph.queries.angles.spaces import open_space
 from kosgraph.queries.qualities.axes import (
     BUILT_IN,
-    Axis,
     AxisDetails,
     AxisSummary,
+    build_axis,
     built_in,
     definitions,
     open_axis,
-    placed,
 )
 from kosgraph.queries.qualities.evaluation import AxisEvaluation, Confusion
 from kosgraph.queries.qualities.results import Scores
@@ -33,13 +34,15 @@ from kosgraph.store.axes import delete_axis, score_property, write_axis, write_s
 from kosgraph.store.documents import document_ids, full_text
 from kosgraph.text.words import column_name
 
-_TEXTS_A_STEP = 2000
+_TEXTS_PER_BATCH = 2000
 
 Names = str | Iterable[str]
 
 
 @dataclass(frozen=True)
 class AxisDrop(Record):
+    """The result of dropping an axis."""
+
     name: str
 
     def blocks(self) -> Iterable[Block]:
@@ -47,7 +50,13 @@ class AxisDrop(Record):
 
 
 class Axes:
-    """`space` scores an axis's pole words in another space than its own, or a built-in's in any."""
+    """The axes in a graph. An axis scores texts between two groups of opposing words.
+
+    Get this handle from `Connection.axes`.
+
+    Example:
+        print([axis.name for axis in kg.axes.list()])
+    """
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
@@ -61,38 +70,65 @@ class Axes:
         negative: Names = (),
         confirm: bool = False,
     ) -> AxisDetails:
-        """Store an axis. A built-in name needs no poles. Changing an axis needs `confirm`."""
+        """Store an axis, and return how well it separates its pole words.
+
+        Args:
+            name: The name of the axis. The name of a built-in axis needs no pole words.
+            space: The space that provides the vectors.
+            positive: At least two words for the positive pole, as a list or separated by commas.
+            negative: At least two words for the negative pole.
+            confirm: Allow replacing an axis that has the same name and another definition.
+
+        Example:
+            axis = kg.axes.create(
+                "origin", space="demo-en", positive="wheat,harvest", negative="gold,silver"
+            )
+            print(axis.alpha, axis.poles)
+            kg.axes.drop("origin", confirm=True)
+        """
         check_name("Axis", name)
         if [*_names(name)] != [name]:
-            raise InputError(f"{name!r} cannot name an axis: commas part the names of several.")
+            raise InputError(f"The axis name {name!r} contains a comma. Choose a name without one.")
         sides = (tuple(dict.fromkeys(_names(side))) for side in (positive, negative))
         wanted = AxisSummary(name, space, *sides)
         if name in BUILT_IN and not (wanted.positive or wanted.negative):
             wanted = replace(built_in(name), space=space)
         with self._graph.lock("Axis", name) as catalog:
-            axis = placed(wanted, open_space(self._graph, catalog, space))
+            axis = build_axis(wanted, open_space(self._graph, catalog, space))
             old = definitions(catalog)[name] if catalog.find("Axis", name) else None
             if old and old != wanted:
-                loss = f"This replaces the axis {name} in {old.space}, with any scores written."
+                loss = f"This replaces the axis {name} in {old.space} and deletes its scores."
                 require_confirmation(confirm, loss)
             if old != wanted:
                 write_axis(self._graph, catalog, name, space, wanted.positive, wanted.negative)
         return axis.details
 
     def list(self) -> Results[AxisSummary]:
-        """The stored axes, and then the built-in ones."""
+        """List the stored axes, followed by the built-in axes."""
         return Results(tuple(definitions(self._graph.probe()).values()))
 
     def show(self, name: str, *, space: str | None = None) -> AxisDetails:
+        """Return an axis with its α and the scores of its pole words.
+
+        Args:
+            name: The name of the axis.
+            space: The space to score in. Default: the axis's own space, or for a built-in axis the
+                only space with English words.
+        """
         return open_axis(self._graph, self._graph.probe(), name, space).details
 
     def drop(self, name: str, *, confirm: bool = False) -> AxisDrop:
-        """Delete an axis, and the scores that were written for it."""
+        """Delete an axis, and the scores that were written for it.
+
+        Args:
+            name: The name of a stored axis.
+            confirm: Must be True to delete the axis.
+        """
         with self._graph.lock("Axis", name) as catalog:
             if name in BUILT_IN and not catalog.find("Axis", name):
-                raise InputError(f"The axis {name} is built in, and cannot be dropped.")
+                raise InputError(f"The axis {name} is built in and cannot be dropped.")
             catalog.get("Axis", name)
-            require_confirmation(confirm, f"This deletes the axis {name}, with any scores written.")
+            require_confirmation(confirm, f"This deletes the axis {name} and its written scores.")
             delete_axis(self._graph, catalog, name)
         return AxisDrop(name)
 
@@ -104,17 +140,30 @@ class Axes:
         space: str | None = None,
         words: bool | None = None,
     ) -> Scores:
-        """Score a text, several, or a mapping by id. A text without an id stands for itself.
+        """Score words or texts on one or more axes.
 
-        `words` adds each word's contribution, which by default only a single text gets.
+        Args:
+            axes: One or more axis names, as a list or separated by commas.
+            texts: One text, several texts, or a mapping from ids to texts. A text without an id is
+                its own id.
+            space: The space to score in. Default: the axis's own space, or for a built-in axis the
+                only space with English words.
+            words: Whether to add each word's contribution. Default: only for a single text.
+
+        Raises:
+            NotFoundError: If none of the texts has a vector.
+
+        Example:
+            kg.axes.create(
+                "origin", space="demo-en", positive="wheat,harvest", negative="gold,silver"
+            )
+            print(kg.axes.score("origin", "drought and gold prices")[0].score)
+            kg.axes.drop("origin", confirm=True)
         """
-        opened = self._open(self._graph.probe(), axes, space)
+        scorer = self._scorer(self._graph.probe(), axes, space)
         pairs = [*texts.items()] if isinstance(texts, Mapping) else [(t, t) for t in several(texts)]
-        steps = (
-            ([i for i, _ in some], [t for _, t in some]) for some in batches(pairs, _TEXTS_A_STEP)
-        )
-        scorer = AxisScorer(opened)
-        result = scorer.results(steps, len(pairs), len(pairs) == 1 if words is None else words)
+        groups = (zip(*some, strict=True) for some in batches(pairs, _TEXTS_PER_BATCH))
+        result = scorer.results(groups, len(pairs), len(pairs) == 1 if words is None else words)
         if len(result.without_vector) == len(pairs):
             raise scorer.space.no_vector(" ".join(text for _, text in pairs))
         return result
@@ -128,7 +177,16 @@ class Axes:
         encoding: str | None = None,
         words: bool | None = None,
     ) -> Scores:
-        """Score the texts of a file, in any format that a corpus may have."""
+        """Score the texts in a file.
+
+        Args:
+            axes: One or more axis names, as a list or separated by commas.
+            file: A file in any format that `Corpus.load` reads.
+            space: The space to score in. Default: the axis's own space, or for a built-in axis the
+                only space with English words.
+            encoding: The file's encoding, if it is not UTF-8 or UTF-16.
+            words: Whether to add each word's contribution. Default: only for a single text.
+        """
         found = read_queries(file, encoding)
         texts = {id_: full_text(one.title, one.text) for id_, one in found.items()}
         return self.score(axes, texts, space=space, words=words)
@@ -142,23 +200,38 @@ class Axes:
         write: bool = False,
         words: bool | None = None,
     ) -> Scores:
-        """Score every document. `write` sets the property `axis_NAME` on each."""
+        """Score every document of a corpus.
+
+        Args:
+            axes: One or more axis names, as a list or separated by commas.
+            corpus: The name of the corpus.
+            space: The space to score in. Default: the axis's own space, or for a built-in axis the
+                only space with English words.
+            write: Whether to store each score in the document's property `axis_NAME`.
+            words: Whether to add each word's contribution. Default: no.
+        """
         graph = self._graph
-        if not write:
-            return self._of_corpus(graph.probe(), axes, corpus, space, words)
-        with graph.lock("Corpus", corpus) as catalog:
-            for axis in self._open(catalog, axes, space):
-                stored = catalog.find("Axis", axis.details.name)
-                if stored and stored.properties["space"] != axis.space.name:
+        with graph.lock("Corpus", corpus) if write else nullcontext(graph.probe()) as catalog:
+            ids = document_ids(graph, catalog.get("Corpus", corpus).name)
+            scorer = self._scorer(catalog, axes, space)
+            space, names = scorer.space.name, scorer.names
+            for name in names if write else ():
+                if (stored := catalog.find("Axis", name)) and stored.properties["space"] != space:
                     raise InputError(
-                        f"Scores on {stored.name} are written in its own space only. "
-                        f"Create another axis in {axis.space.name}."
+                        f"Scores on {name} can only be written in its own space. "
+                        f"Create another axis in {space}."
                     )
-            result = self._of_corpus(catalog, axes, corpus, space, words)
-            names = [axis.name for axis in result.axes]
+            result = scorer.results(served_texts(scorer.space, corpus, ids), len(ids), bool(words))
+            if len(result.without_vector) == len(ids):
+                raise NotFoundError(
+                    f"No document of {corpus} has a vector in {space}. "
+                    "Use a space in the documents' language."
+                )
+            if not write:
+                return result
             for name in names:
-                if not catalog.find("Axis", name):  # a built-in one, which must now keep its space
-                    self.create(name, space=str(result.axes[0].space))
+                if not catalog.find("Axis", name):  # store a built-in axis, to record its space
+                    self.create(name, space=space)
             write_scores(graph, corpus, names, {r.id: [*map(r.scores.get, names)] for r in result})
         return replace(result, written=tuple(map(score_property, names)))
 
@@ -173,25 +246,34 @@ class Axes:
         negative: str = "negative",
         encoding: str | None = None,
     ) -> AxisEvaluation:
-        """Compare scores above 0 with the test texts' `label` field, as accuracy and macro-F1."""
+        """Measure how well the sign of the scores predicts the labels of test texts.
+
+        A score above 0 predicts the positive label.
+
+        Args:
+            name: The name of the axis.
+            test: The labelled texts: a file, or documents as `Corpus.add` takes them.
+            space: The space to score in. Default: the axis's own space, or for a built-in axis the
+                only space with English words.
+            label: The field that contains the label.
+            positive: The label of positive texts.
+            negative: The label of negative texts.
+            encoding: The file's encoding, if it is not UTF-8 or UTF-16.
+        """
         found = read_queries(test, encoding)
         field, sides = column_name(label), {positive.casefold(): True, negative.casefold(): False}
-        labels = {
-            id_: str(one.meta.get(field, "")).strip().casefold() for id_, one in found.items()
-        }
+        labels = {i: str(one.meta.get(field, "")).strip().casefold() for i, one in found.items()}
         truth = {id_: sides[value] for id_, value in labels.items() if value in sides}
         if not truth:
             seen = listed(sorted(set(filter(None, labels.values())))) or "none"
             raise InputError(
-                f"No test text has the {label} {positive} or {negative}; they have {seen}. "
-                "Name the field with --label, and its values with --positive and --negative."
+                f"No test text has the {label} {positive} or {negative}. Values found: {seen}. "
+                "Set the field with --label, and its values with --positive and --negative."
             )
         texts = {id_: full_text(found[id_].title, found[id_].text) for id_ in truth}
         result = self.score([name], texts, space=space, words=False)
         cells = Counter(((one.score or 0) > 0, truth[one.id]) for one in result)
-        confusion = Confusion(
-            *(cells[said, true] for said in (True, False) for true in (True, False))
-        )
+        confusion = Confusion(*(cells[pair] for pair in product([True, False], [True, False])))
         return AxisEvaluation(
             name,
             str(result.axes[0].space),
@@ -203,34 +285,20 @@ class Axes:
             len(found) - len(truth),
         )
 
-    def _of_corpus(
-        self, catalog: Catalog, axes: Names, corpus: str, space: str | None, words: bool | None
-    ) -> Scores:
-        ids = document_ids(self._graph, catalog.get("Corpus", corpus).name)
-        scorer = AxisScorer(self._open(catalog, axes, space))
-        result = scorer.results(served_texts(scorer.space, corpus, ids), len(ids), bool(words))
-        if len(result.without_vector) == len(ids):
-            raise NotFoundError(
-                f"No document of {corpus} has a vector in {scorer.space.name}. "
-                "Use a space of their language."
-            )
-        return result
-
-    def _open(self, catalog: Catalog, axes: Names, space: str | None) -> Sequence[Axis]:
-        """All in one space. A built-in axis takes that of the stored ones beside it."""
+    def _scorer(self, catalog: Catalog, axes: Names, space: str | None) -> AxisScorer:
+        """All axes must be in one space. A built-in axis uses the space of the stored axes."""
         names = [*dict.fromkeys(_names(axes))]
         if not names:
-            raise InputError("Name at least one axis.")
+            raise InputError("Give at least one axis.")
         known = definitions(catalog)
         own = sorted({str(known[name].space) for name in names if catalog.find("Axis", name)})
         if not space and len(own) > 1:
-            raise InputError(f"The axes are in different spaces ({listed(own)}). Name one `space`.")
-        return [
-            open_axis(self._graph, catalog, name, space or min(own, default=None)) for name in names
-        ]
+            raise InputError(f"The axes are in different spaces ({listed(own)}). Choose a `space`.")
+        space = space or min(own, default=None)
+        return AxisScorer([open_axis(self._graph, catalog, name, space) for name in names])
 
 
 def _names(given: Names) -> Iterator[str]:
-    """One text holds words between commas."""
+    """The items of a list, or of a comma-separated string."""
     parts = re.split("[,،，]", given) if isinstance(given, str) else given
     return filter(None, map(str.strip, parts))

@@ -17,29 +17,22 @@ from kosgraph.service.cli.common import connection, k_option, prints_result
     "concepts",
     multiple=True,
     metavar="CONCEPT",
-    help="A label or URI to measure to. Default: the closest.",
+    help="The label or URI of a concept. Default: the closest concepts.",
 )
 @k_option
 @click.option("--lang", help="The language of the labels shown.")
 @click.option("--corpus", metavar="NAME", help="The corpus for --id or --csv.")
-@click.option("--id", metavar="ID", help="A stored document, in place of TEXT.")
-@click.option("--csv", metavar="FILE", help="Write the matrix of all documents by concepts.")
+@click.option("--id", metavar="ID", help="A stored document, instead of TEXT.")
+@click.option("--csv", metavar="FILE", help="Write the angles of all documents as a table.")
 @prints_result
-def angles(
-    text: str | None,
-    space: str,
-    k: int,
-    corpus: str | None,
-    id: str | None,
-    csv: str | None,
-    **options: Any,
-) -> Record:
-    """Measure a word's, a text's or a document's angles to concepts, in degrees."""
-    match text, corpus, id, csv:
+def angles(text: str | None, space: str, k: int, **options: Any) -> Record:
+    """Measure the angles between a word, text or document and concepts, in degrees."""
+    corpus, id_, csv = map(options.pop, ("corpus", "id", "csv"))
+    match text, corpus, id_, csv:
         case str(), None, None, None:
             return connection().space(space).angles(text, k=k, **options)
         case None, str(), str(), None:
-            return connection().space(space).document_angles(corpus, id, k=k, **options)
+            return connection().space(space).document_angles(corpus, id_, k=k, **options)
         case None, str(), None, str():
             return connection().space(space).export_angles(corpus, csv, **options)
     raise click.UsageError("Give either TEXT, or --corpus with one of --id and --csv.")

@@ -15,12 +15,12 @@ from kosgraph.service.cli.common import (
     yes_option,
 )
 
-_space = click.option("--space", metavar="NAME", help="The space. Default: the axis's own.")
+_space = click.option("--space", metavar="NAME", help="The space. Default: the axis's own space.")
 
 
 @click.group()
 def axis() -> None:
-    """Score words and texts between opposing words."""
+    """Score words and texts on axes between opposing words."""
 
 
 @axis.command()
@@ -31,7 +31,7 @@ def axis() -> None:
 @yes_option
 @prints_result
 def create(name: str, yes: bool, **options: Any) -> Record:
-    """Store an axis, and show how well it parts its pole words."""
+    """Store an axis, and show how well it separates its pole words."""
     axes = connection().axes
     return confirmed(lambda confirm: axes.create(name, confirm=confirm, **options), yes)
 
@@ -39,7 +39,7 @@ def create(name: str, yes: bool, **options: Any) -> Record:
 @axis.command("list")
 @prints_result
 def list_() -> Record:
-    """List the stored axes and the built-in ones."""
+    """List the stored axes and the built-in axes."""
     return connection().axes.list()
 
 
@@ -55,10 +55,10 @@ def show(name: str, space: str | None) -> Record:
 @axis.command()
 @click.argument("name")
 @click.argument("texts", nargs=-1)
-@click.option("--queries", metavar="FILE", help="Score a file's texts.")
-@click.option("--corpus", metavar="NAME", help="Score a corpus's documents.")
+@click.option("--queries", metavar="FILE", help="Score the texts in this file.")
+@click.option("--corpus", metavar="NAME", help="Score the documents of this corpus.")
 @click.option("--write", is_flag=True, help="Store the corpus's scores as axis_NAME.")
-@click.option("--words", is_flag=True, default=None, help="Give every text's words in the JSON.")
+@click.option("--words", is_flag=True, default=None, help="Add word contributions to the JSON.")
 @_space
 @encoding_option
 @click.option("--csv", metavar="FILE", help="Write the scores as a table.")
@@ -75,7 +75,7 @@ def score(
     plot: str | None,
     **options: Any,
 ) -> Record:
-    """Score words, texts or a corpus. NAME may list several axes, between commas."""
+    """Score words, texts or a corpus. NAME may be several axes, separated by commas."""
     if sum(map(bool, (texts, queries, corpus))) != 1 or (write and not corpus):
         raise click.UsageError("Give one of TEXTS, --queries and --corpus. --write needs --corpus.")
     axes = connection().axes
@@ -103,8 +103,8 @@ def drop(name: str, yes: bool) -> Record:
 @click.argument("file")
 @_space
 @click.option("--label", default="label", show_default=True, help="The field with the label.")
-@click.option("--positive", default="positive", show_default=True, help="One side's label.")
-@click.option("--negative", default="negative", show_default=True, help="The other side's.")
+@click.option("--positive", default="positive", show_default=True, help="The positive label.")
+@click.option("--negative", default="negative", show_default=True, help="The negative label.")
 @encoding_option
 @prints_result
 def eval_axis(name: str, file: str, **options: Any) -> Record:

@@ -21,13 +21,13 @@ _vocab = click.option("--vocab", required=True, metavar="NAME", help="The vocabu
 
 @click.group()
 def space() -> None:
-    """Load word vectors and models, and tie them to concepts."""
+    """Load word vectors and models, and link them to concepts."""
 
 
 @space.command()
 @click.argument("name")
 @click.argument("file", required=False)
-@click.option("--lang", help="The language of the file's words; mul for several.")
+@click.option("--lang", help="The language of the file's words, or mul for several.")
 @click.option("--keys", metavar="FILE", help="The keys of a NumPy matrix, one on each line.")
 @click.option("--model", metavar="ID", help="A sentence-transformers model's name or folder.")
 @yes_option
@@ -38,7 +38,7 @@ def load(
     """Load a file of vectors or a model, or replace a space.
 
     Reads word2vec text and binary, GloVe, fastText .vec, Wikipedia2Vec text and NumPy files,
-    compressed or not.
+    which may be compressed.
     """
     if model and not (file or lang or keys):
         target = connection().space(name)
@@ -60,10 +60,10 @@ def list_() -> Record:
 @click.argument("name")
 @_vocab
 @click.option("--lang", help="The language of the labels shown.")
-@click.option("--csv", metavar="FILE", help="Write them all as a table that `pin` reads.")
+@click.option("--csv", metavar="FILE", help="Write all exemplars as a table for `pin`.")
 @prints_result
 def exemplars(name: str, vocab: str, lang: str | None, csv: str | None) -> Record:
-    """Show what stands for each concept, and which concepts have nothing."""
+    """Show the exemplar of each concept, and the concepts that have none."""
     return saved(connection().space(name).exemplars(vocab, lang=lang), csv)
 
 
@@ -76,7 +76,7 @@ def exemplars(name: str, vocab: str, lang: str | None, csv: str | None) -> Recor
 def pin(name: str, file: str, vocab: str, encoding: str | None) -> Record:
     """Choose exemplars, from a table with the columns concept and exemplar.
 
-    An empty exemplar sends its concept back to its label.
+    An empty exemplar removes the pin, so that the concept's label is used again.
     """
     return connection().space(name).pin(vocab, file, encoding=encoding)
 
@@ -90,12 +90,12 @@ def pin(name: str, file: str, vocab: str, encoding: str | None) -> Record:
     "corpora",
     multiple=True,
     metavar="NAME",
-    help="Give one for each space, and equal ids make the pairs; or one for both.",
+    help="One corpus for each space, paired by document id, or one corpus for both.",
 )
 @click.option(
     "--pairs",
     metavar="FILE",
-    help="A table with the columns first and second: texts or keys, or with --corpus ids.",
+    help="A table with the columns first and second: texts or keys, or ids with --corpus.",
 )
 @k_option
 @encoding_option
@@ -103,7 +103,7 @@ def pin(name: str, file: str, vocab: str, encoding: str | None) -> Record:
 @plot_option
 @prints_result
 def compare(first: str, second: str, csv: str | None, plot: str | None, **options: Any) -> Record:
-    """Compare how two spaces place the same documents among the same concepts."""
+    """Compare two spaces by the angles of equivalent documents to the same concepts."""
     return saved(connection().space(first).compare(second, **options), csv, plot)
 
 

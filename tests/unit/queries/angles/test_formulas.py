@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from kosgraph.queries.angles.comparison import agreement, summarise
 from kosgraph.queries.angles.geometry import bridge, calibration, degrees, nearest, on_grid, unit
-from kosgraph.queries.angles.key_index import key_index_of
+from kosgraph.queries.angles.key_index import KeyIndex
 from kosgraph.queries.angles.passages import sentences, windows
+from kosgraph.queries.qualities.direction import direction
 from kosgraph.queries.qualities.evaluation import Confusion
-from kosgraph.queries.qualities.subspace import direction
 
 # Kausch's Table 1: an article's mean angle in English minus that in Arabic.
 TABLE_1 = [
@@ -138,7 +138,7 @@ def test_equal_poles_have_no_direction():
 
 
 def test_a_word_finds_its_commonest_plain_spelling():
-    lexicon = key_index_of(["#gold", "Gold", "gold", "New_York", "ENTITY/Soviet_Union", "Straße"])
+    lexicon = KeyIndex.of(["#gold", "Gold", "gold", "New_York", "ENTITY/Soviet_Union", "Straße"])
     asked = ["gold", "GOLD", "#gold", "new york", "ENTITY/soviet union", "STRASSE", "soviet union"]
     assert [lexicon.find(word) for word in asked] == [2, 1, 0, 3, 4, 5, None]
 

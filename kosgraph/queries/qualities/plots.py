@@ -1,4 +1,4 @@
-"""A spectrum on one axis, and a scatter on two."""
+"""Plots of scores: a spectrum for one axis, and a scatter plot for two."""
 
 import os
 from collections.abc import Sequence
@@ -12,8 +12,8 @@ from kosgraph.errors import InputError
 from kosgraph.plotting import BLUE, GREY, ORANGE, figure
 from kosgraph.queries.qualities.axes import AxisSummary
 
-# Beyond this many, a spectrum is a histogram and a scatter names only its outermost points.
-_NAMED = 40
+# With more points, a spectrum becomes a histogram and a scatter plot labels only its outliers.
+_MAX_LABELLED = 40
 _POLE_WORDS = 3
 
 
@@ -23,24 +23,26 @@ def draw(
     points: Sequence[tuple[str, Sequence[float]]],
 ) -> None:
     if len(axes) > 2:
-        raise InputError(f"A picture shows one axis or two, not {len(axes)}. Name fewer.")
+        raise InputError(f"A plot can show one or two axes, not {len(axes)}. Give fewer axes.")
     names = [shorten(name, 45, placeholder="…").strip("…") or name[:45] for name, _ in points]
     values = np.array([scores for _, scores in points])
-    height = 7 if len(axes) == 2 else 4.5 if len(points) > _NAMED else 1.3 + 0.26 * len(points)
+    height = (
+        7 if len(axes) == 2 else 4.5 if len(points) > _MAX_LABELLED else 1.3 + 0.26 * len(points)
+    )
     with figure(file, 8, height) as drawing:
         panel = drawing.subplots()
-        panel.set(title=" and ".join(axis.name for axis in axes), xlabel=_ends(axes[0]))
+        panel.set(title=" and ".join(axis.name for axis in axes), xlabel=_axis_label(axes[0]))
         panel.axvline(0, color=GREY, linewidth=0.8)
         if len(axes) == 2:
-            panel.set_ylabel(_ends(axes[1]))
+            panel.set_ylabel(_axis_label(axes[1]))
             _scatter(panel, names, values)
-        elif len(points) > _NAMED:
+        elif len(points) > _MAX_LABELLED:
             _histogram(panel, values[:, 0])
         else:
             _spectrum(panel, names, values[:, 0])
 
 
-def _ends(axis: AxisSummary) -> str:
+def _axis_label(axis: AxisSummary) -> str:
     negative, positive = (", ".join(side[:_POLE_WORDS]) for side in (axis.negative, axis.positive))
     return f"←  {negative}        {positive}  →"
 
@@ -54,7 +56,7 @@ def _spectrum(panel: Axes, names: list[str], values: Floats) -> None:
 
 
 def _histogram(panel: Axes, values: Floats) -> None:
-    """Zero is an edge between bins."""
+    """The bins are symmetric, so that no bin contains both signs."""
     reach = float(np.abs(values).max()) or 1
     edges = np.linspace(-reach, reach, 61).tolist()
     panel.hist([values[values > 0], values[values <= 0]], edges, stacked=True, color=[BLUE, ORANGE])
@@ -62,18 +64,12 @@ def _histogram(panel: Axes, values: Floats) -> None:
 
 
 def _scatter(panel: Axes, names: list[str], values: Floats) -> None:
-    few = len(names) <= _NAMED
+    few = len(names) <= _MAX_LABELLED
     panel.axhline(0, color=GREY, linewidth=0.8)
-    panel.scatter(
-        values[:, 0],
-        values[:, 1],
-        s=28 if few else 8,
-        alpha=1 if few else 0.35,
-        color=BLUE,
-        linewidths=0,
-    )
+    size, opacity = (28, 1.0) if few else (8, 0.35)
+    panel.scatter(values[:, 0], values[:, 1], s=size, alpha=opacity, color=BLUE, linewidths=0)
     panel.margins(0.12)
-    outward = np.linalg.norm(values / (values.std(axis=0) + 1e-12), axis=1)
-    for at in top(outward, len(names) if few else _NAMED // 4).tolist():
+    distances = np.linalg.norm(values / (values.std(axis=0) + 1e-12), axis=1)
+    for at in top(distances, len(names) if few else _MAX_LABELLED // 4).tolist():
         place = values[at, 0], values[at, 1]
         panel.annotate(names[at], place, (0, 5), textcoords="offset points", ha="center", size=9)

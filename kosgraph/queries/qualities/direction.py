@@ -1,4 +1,4 @@
-"""The direction that best parts two sides of opposing words."""
+"""The direction that best separates two groups of opposing words."""
 
 from dataclasses import dataclass
 
@@ -6,15 +6,15 @@ import numpy as np
 
 from kosgraph.arrays import Floats
 
-# A singular value or a score this small, against the largest singular value, is only rounding.
-_NULL = 1e-6
+# A singular value or score below this share of the largest singular value is rounding error.
+_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
 class Direction:
-    """`normal` has length 1 and points to the positive side, seen from the poles' `centre`.
+    """`normal` has length 1 and points from the poles' `centre` to the positive side.
 
-    `alpha` is 1 if every pole word is on its own side. `poles` are those words' scores.
+    `alpha` is 1 if every pole word is on the correct side. `poles` contains the pole words' scores.
     """
 
     centre: Floats
@@ -24,19 +24,19 @@ class Direction:
 
 
 def direction(positive: Floats, negative: Floats) -> Direction | None:
-    """The singular vector with the highest α; None if no direction parts the sides at all.
+    """The singular vector with the highest α, or None if no direction separates the sides.
 
-    Leaving one singular vector out gives a hyperplane whose normal is that very vector, so the
-    paper's cofactor expansion is not needed. A tie goes to the larger singular value.
+    The hyperplane through all singular vectors but one has the omitted vector as its normal, so the
+    paper's cofactor expansion is not needed. In a tie, the larger singular value wins.
     """
     poles = np.vstack([positive, negative]).astype(np.float64)
     sides = np.repeat([1, -1], [len(positive), len(negative)])
     centre = poles.mean(axis=0)
     _, values, normals = np.linalg.svd(poles - centre, full_matrices=False)
-    least = _NULL * max(values[0], np.abs(poles).max())
-    normals = normals[values > least]
+    tolerance = _TOLERANCE * max(values[0], np.abs(poles).max())
+    normals = normals[values > tolerance]
     scores = (poles - centre) @ normals.T
-    scores[np.abs(scores) <= least] = 0
+    scores[np.abs(scores) <= tolerance] = 0
     alphas = sides @ np.sign(scores) / len(poles)
     if not alphas.any():
         return None
