@@ -1,4 +1,4 @@
-"""Annif in an environment and a folder of its own, as the peer of subject suggestion."""
+"""Run Annif in its own environment and folder, to compare it with subject suggestion."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +27,7 @@ class Annif:
 
     @classmethod
     def set_up(cls, folder: Path, vocabulary: Path, lang: str, backend: dict[str, str]) -> "Annif":
-        """A project with its vocabulary loaded, which is named after its backend."""
+        """Create a project that is named after its backend, and load its vocabulary."""
         program = peer_environment("annif", "annif[omikuji]") / "annif"
         _provide_sentence_model(program.parents[1])
         annif = cls(program, folder, backend["backend"])
@@ -59,7 +59,7 @@ class Annif:
 
 
 def _provide_sentence_model(environment: Path) -> None:
-    """Annif would download NLTK's. An empty one works offline, and only knows no abbreviations."""
+    """Write an empty NLTK sentence model, so that Annif works offline. It lacks abbreviations."""
     folder = environment / "nltk_data" / "tokenizers" / "punkt_tab" / "english"
     folder.mkdir(parents=True, exist_ok=True)
     for name in "abbrev_types.txt", "collocations.tab", "ortho_context.tab", "sent_starters.txt":

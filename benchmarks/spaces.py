@@ -1,4 +1,4 @@
-"""Loading a vector file beside gensim, and the top 10 by angles beside Neo4j's vector index."""
+"""Loading vectors compared with gensim, and search by angles compared with Neo4j's index."""
 
 import json
 from collections.abc import Iterator
@@ -66,7 +66,7 @@ def loading(bench: Bench) -> Row:
 
 
 def generated_file(folder: Path) -> Path:
-    """fastText's layout: four decimals."""
+    """Random vectors in fastText's text format, with four decimals."""
     random, file = np.random.default_rng(0), folder / "large.vec"
     numbers = np.array([f"{value:.4f}" for value in random.normal(0, 0.1, 50_000)], object)
     with file.open("w") as out:
@@ -78,7 +78,7 @@ def generated_file(folder: Path) -> Path:
 
 
 def top_ten(bench: Bench) -> Row:
-    """Both sides hold the same vectors. Ours also has to make the queries' from their texts."""
+    """Both use the same vectors. kosgraph's time includes computing the query vectors."""
     kg, graph = bench.kg, bench.kg.graph
     kg.space("en").load(bench.data / "vectors/en-300.vec.gz", lang="en")
     glosses = read_documents(

@@ -1,4 +1,4 @@
-"""Subject suggestion beside Annif. KOSGRAPH_BENCH_SHARE=0.05 tries it on part of the titles."""
+"""Subject suggestion compared with Annif. KOSGRAPH_BENCH_SHARE=0.05 uses 5% of the titles."""
 
 import gzip
 import os

@@ -1,18 +1,16 @@
-"""Why a concept was suggested. Every count is exact, and can be checked in the graph."""
+"""The evidence for a suggested concept. Every count is exact and can be checked in the graph."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from kosgraph.arrays import Ints, binary, columns_of
+from kosgraph.arrays import binary, columns_of
 from kosgraph.blocks import Marked
-from kosgraph.queries.subjects.index import Index
-from kosgraph.queries.subjects.reading import AnalysedTexts
+from kosgraph.queries.subjects.index import SubjectIndex
+from kosgraph.queries.subjects.prediction import Prediction, SubjectQuery
 from kosgraph.queries.subjects.training_set import TrainingSet
-from kosgraph.queries.translation.links import Links
 from kosgraph.records import Record, shortened
 from kosgraph.store.documents import titles_and_texts
 from kosgraph.text.labels import Mention, unqualified
@@ -21,15 +19,21 @@ from kosgraph.text.stems import stems
 from kosgraph.text.words import words
 
 _SHOWN = 3
-_LEAST_LINK = 0.15
-_LEAST_LIFT = 1.5  # a word that is not this much likelier than chance says nothing
+_MIN_LIFT = 1.5  # a term with a lower lift for the subject is not shown as evidence
 _SMOOTHING = 3
 TITLE_LENGTH = 80
 
 
 @dataclass(frozen=True)
 class TermEvidence(Record):
-    """`shared` of the `documents` that hold `term` have the subject. `word` led to the term."""
+    """A term that often occurs in documents with the subject.
+
+    Attributes:
+        word: The word of the text that led to the term.
+        term: The term in the corpus: the word itself, a similar word or a translation.
+        shared: The number of documents that contain the term and have the subject.
+        documents: The number of documents that contain the term.
+    """
 
     word: str
     term: str
@@ -39,6 +43,13 @@ class TermEvidence(Record):
 
 @dataclass(frozen=True)
 class SimilarDocument(Record):
+    """A document that is similar to the text and has the subject.
+
+    Attributes:
+        title: The document's title, or the start of its text.
+        similarity: Its similarity to the text, from 0 to 1.
+    """
+
     id: str
     title: str
     similarity: float
@@ -46,7 +57,11 @@ class SimilarDocument(Record):
 
 @dataclass(frozen=True)
 class LabelMatch(Record):
-    """A label in the text, at these (start, end) places."""
+    """A label of the concept that occurs in the text.
+
+    Attributes:
+        places: The (start, end) character offsets of each occurrence.
+    """
 
     label: str
     places: tuple[tuple[int, int], ...]
@@ -54,7 +69,11 @@ class LabelMatch(Record):
 
 @dataclass(frozen=True)
 class PartialMatch(Record):
-    """Words of the text that are, resemble or translate words of a label."""
+    """A label of the concept that the text matches in part.
+
+    Attributes:
+        words: The words of the text that equal, resemble or translate words of the label.
+    """
 
     label: str
     words: tuple[str, ...]
@@ -62,7 +81,15 @@ class PartialMatch(Record):
 
 @dataclass(frozen=True)
 class SubjectEvidence(Record):
-    """`assigned` is how many documents of the corpus have the subject."""
+    """The reasons why a concept was suggested.
+
+    Attributes:
+        labels: The concept's labels that occur in the text.
+        partial: The best partial match of a label, if no label occurs.
+        terms: The terms that are most strongly associated with the subject in the corpus.
+        documents: The most similar documents that have the subject.
+        assigned: The number of documents in the corpus that have the subject.
+    """
 
     labels: tuple[LabelMatch, ...]
     partial: PartialMatch | None
@@ -71,19 +98,23 @@ class SubjectEvidence(Record):
     assigned: int
 
     def sentences(self, text: str) -> Iterator[Marked]:
+        """Describe the evidence in short phrases, with the matching words highlighted.
+
+        Args:
+            text: The text that the concept was suggested for.
+        """
         for match in self.labels[:1]:
             (start, end), count = match.places[0], len(match.places)
             where = f"{count} times, first " if count > 1 else ""
-            yield _marking(
-                "label ", text[start:end], f" in the text, {where}at character {start + 1}"
-            )
+            place = f" in the text, {where}at character {start + 1}"
+            yield _highlighted("label ", text[start:end], place)
         if self.partial:
-            yield _marking("", ", ".join(self.partial.words), f" fits “{self.partial.label}”")
+            yield _highlighted("", ", ".join(self.partial.words), f" fits “{self.partial.label}”")
         for one in self.terms[:2]:
             origin = "" if one.word == one.term else f" (for {one.word})"
             noun = "document" if one.documents == 1 else "documents"
             counted = f"{one.shared:,} of the {one.documents:,} {noun} with "
-            yield _marking(counted, one.term, origin)
+            yield _highlighted(counted, one.term, origin)
         for similar in self.documents[:1]:
             yield Marked(f"like “{similar.title}”")
         if not (self.labels or self.partial or self.terms or self.documents):
@@ -91,86 +122,60 @@ class SubjectEvidence(Record):
             yield Marked(f"nothing in the text points to it{usual}")
 
 
-class Clues(NamedTuple):
-    """What an indexer found in one text: its words' links to terms, and its neighbours."""
-
-    links: list[tuple[str, int, float]]
-    neighbours: list[tuple[int, float]]
-
-
-def clues_of(reading: AnalysedTexts, neighbours: Links) -> list[Clues]:
-    clues = [Clues([], []) for _ in range(reading.texts)]
-    # The word as written is better evidence than another word with its stem.
-    weights = np.maximum(reading.literal, 0.6 * np.maximum(reading.meant, reading.alike))
-    for at in np.flatnonzero(weights >= 0.6 * _LEAST_LINK).tolist():
-        word = reading.word[at]
-        link = reading.words[word], int(reading.term[at]), float(weights[at])
-        clues[reading.word_text[word]].links.append(link)
-    for text, document, similarity in zip(*(part.tolist() for part in neighbours), strict=True):
-        clues[text].neighbours.append((document, similarity))
-    return clues
-
-
 def explain(
-    teacher: TrainingSet, language: str, text: str, clues: Clues, concepts: Ints
-) -> list[SubjectEvidence]:
-    """Evidence for each concept. Similar documents get their titles from `with_titles`."""
-    index = teacher.indexer(language).index
-    mentions = defaultdict(list)
-    for mention in teacher.thesaurus.matcher(language).find(text):
-        mentions[mention.concept].append(mention)
-    similar = defaultdict(list)
-    for document, similarity in clues.neighbours:
-        for concept in columns_of(index.subjects, document).tolist():
-            similar[concept].append((teacher.documents[document], round(min(similarity, 1), 3)))
-    word_of = {
-        index.stems[term]: word
-        for word, term, _ in sorted(clues.links, key=lambda link: link[2])
-        if term < len(index.stems)
-    }
-    languages = teacher.label_languages(language)
-    return [
-        SubjectEvidence(
-            _label_matches(mentions[concept]),
-            None if mentions[concept] else _partial(teacher, languages, word_of, concept),
-            terms,
-            tuple(
-                SimilarDocument(teacher.corpus.ids[document], "", similarity)
-                for document, similarity in similar[concept][:_SHOWN]
-            ),
-            int(index.assigned[concept]),
-        )
-        for concept, terms in zip(
-            concepts.tolist(), _terms(teacher, index, clues, concepts), strict=True
-        )
-    ]
-
-
-def with_titles(
-    teacher: TrainingSet, found: Sequence[list[SubjectEvidence]]
-) -> list[list[SubjectEvidence]]:
-    """One read of the graph for a whole batch."""
-    ids = list({similar.id for row in found for one in row for similar in one.documents})
-    texts = titles_and_texts(teacher.graph, teacher.corpus.corpus, ids)
+    training: TrainingSet, queries: Sequence[SubjectQuery], predictions: Sequence[Prediction]
+) -> Iterator[list[SubjectEvidence]]:
+    """For each text, the evidence for each predicted concept."""
+    indexes = [training.ranker(query.language).index for query in queries]
+    similar = [_similar(training, *pair) for pair in zip(indexes, predictions, strict=True)]
+    # The titles for the whole batch are read from the graph at once.
+    ids = list({id_ for text in similar for concept in text for id_, _ in concept})
+    texts = titles_and_texts(training.graph, training.corpus.corpus, ids)
     titles = {
         id_: shortened(title or text, TITLE_LENGTH)
         for id_, (title, text) in zip(ids, texts, strict=True)
     }
+    for query, index, prediction, near in zip(queries, indexes, predictions, similar, strict=True):
+        mentions = defaultdict(list)
+        for mention in training.thesaurus.matcher(query.language).find(query.text):
+            mentions[mention.concept].append(mention)
+        links = sorted(prediction.links, key=lambda link: link[2])
+        word_of = {index.stems[term]: word for word, term, _ in links if term < len(index.stems)}
+        languages = training.label_languages(query.language)
+        all_terms = _terms(training, index, prediction)
+        yield [
+            SubjectEvidence(
+                _label_matches(mentions[concept]),
+                None if mentions[concept] else _partial(training, languages, word_of, concept),
+                terms,
+                tuple(SimilarDocument(id_, titles[id_], value) for id_, value in documents),
+                int(index.assigned[concept]),
+            )
+            for concept, terms, documents in zip(
+                prediction.concepts.tolist(), all_terms, near, strict=True
+            )
+        ]
 
-    def titled(one: SubjectEvidence) -> SubjectEvidence:
-        named = tuple(SimilarDocument(d.id, titles[d.id], d.similarity) for d in one.documents)
-        return replace(one, documents=named)
 
-    return [list(map(titled, row)) for row in found]
+def _similar(
+    training: TrainingSet, index: SubjectIndex, prediction: Prediction
+) -> list[list[tuple[str, float]]]:
+    """For each predicted concept, the id and similarity of the closest documents that have it."""
+    similar = defaultdict(list)
+    for document, similarity in prediction.neighbours:
+        entry = training.corpus.ids[training.documents[document]], round(min(similarity, 1), 3)
+        for concept in columns_of(index.subjects, document).tolist():
+            similar[concept].append(entry)
+    return [similar[concept][:_SHOWN] for concept in prediction.concepts.tolist()]
 
 
 def _terms(
-    teacher: TrainingSet, index: Index, clues: Clues, concepts: Ints
+    training: TrainingSet, index: SubjectIndex, prediction: Prediction
 ) -> Iterator[tuple[TermEvidence, ...]]:
-    corpus, stem_count = teacher.corpus, len(index.stems)
+    corpus, stem_count, concepts = training.corpus, len(index.stems), prediction.concepts
     links = [
-        (word, int(index.example[term]) if term < stem_count else term - stem_count, weight)
-        for word, term, weight in clues.links
+        (word, int(index.commonest_word[term]) if term < stem_count else term - stem_count, weight)
+        for word, term, weight in prediction.links
         if index.frequency[term]
     ]
     terms = [index.words[row] for _, row, _ in links]
@@ -179,8 +184,8 @@ def _terms(
     overlaps = (sets @ index.subjects)[:, concepts].toarray().T
     weights = np.array([weight for _, _, weight in links])
     for shared, assigned in zip(overlaps, index.assigned[concepts], strict=True):
-        telling = shared * len(corpus.ids) >= _LEAST_LIFT * sizes * max(assigned, 1)
-        strength = telling * weights * shared / (sizes + _SMOOTHING)
+        informative = shared * len(corpus.ids) >= _MIN_LIFT * sizes * max(assigned, 1)
+        strength = informative * weights * shared / (sizes + _SMOOTHING)
         best: dict[str, TermEvidence] = {}
         for at in np.argsort(-strength, kind="stable")[: np.count_nonzero(strength)].tolist():
             word, term = (corpus.spellings.get(one, one) for one in (links[at][0], terms[at]))
@@ -199,19 +204,20 @@ def _label_matches(mentions: list[Mention]) -> tuple[LabelMatch, ...]:
 
 
 def _partial(
-    teacher: TrainingSet, languages: list[str], word_of: dict[str, str], concept: int
+    training: TrainingSet, languages: list[str], word_of: dict[str, str], concept: int
 ) -> PartialMatch | None:
-    """The label of which the text's words cover most letters."""
-    best, most = None, 0.0
-    for label in teacher.thesaurus.labels.of(concept):
+    """The label with the largest share of letters matched by the text, if that is over 25%."""
+    best, best_cover = None, 0.25
+    for label in training.thesaurus.labels.of(concept):
         for language in (one for one in languages if primary(label.lang) in (one, "")):
             parts = stems(words(unqualified(label.text)), language)
-            met = [part for part in parts if part in word_of]
-            if (cover := len("".join(met)) / max(len("".join(parts)), 1)) > max(most, 0.25):
-                found = tuple(dict.fromkeys(word_of[part] for part in met))
-                best, most = PartialMatch(label.text, found), cover
+            matched = [part for part in parts if part in word_of]
+            cover = len("".join(matched)) / max(len("".join(parts)), 1)
+            if cover > best_cover:
+                found = tuple(dict.fromkeys(word_of[part] for part in matched))
+                best, best_cover = PartialMatch(label.text, found), cover
     return best
 
 
-def _marking(before: str, marked: str, after: str) -> Marked:
+def _highlighted(before: str, marked: str, after: str) -> Marked:
     return Marked(before + marked + after, [(len(before), len(before) + len(marked))])

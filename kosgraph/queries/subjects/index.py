@@ -1,12 +1,11 @@
-"""A corpus's sets regrouped for suggestion: by stem too, and with a vocabulary's labels.
+"""The index for subject suggestion: a corpus's term sets by word and by stem, and the labels.
 
-Nothing here is fitted, and no term is counted against a concept until a text asks for it.
+Nothing is fitted here. Term-concept co-occurrences are counted only when a text needs them.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,67 +18,67 @@ from kosgraph.queries.translation.ngram_index import NgramIndex
 from kosgraph.text.stems import stems
 from kosgraph.text.words import words
 
-Languages: TypeAlias = NDArray[np.str_]
-
 
 @dataclass(frozen=True)
-class Bags:
-    """Documents or labels as bags of words, with the concepts that each stands for."""
+class BagsOfWords:
+    """Documents or labels as bags of words, with the concepts that each belongs to."""
 
     words: list[str]
     counts: Sparse  # words × texts
-    languages: Languages
+    languages: NDArray[np.str_]
     concepts: Sparse  # texts × concepts
 
     @classmethod
-    def of(cls, texts: Sequence[str], languages: Sequence[str], concepts: Sparse) -> "Bags":
+    def of(cls, texts: Sequence[str], languages: Sequence[str], concepts: Sparse) -> "BagsOfWords":
         names, counts = occurrences([words(text) for text in texts])
         return cls(names, counts, np.array(languages, np.str_), concepts)
 
 
 @dataclass(frozen=True)
-class Index:
-    """Its terms are the stems and then the words. Its documents are those with a subject."""
+class SubjectIndex:
+    """The terms are the stems followed by the words. Only documents with subjects are included."""
 
     stems: list[str]
     words: list[str]
-    example: Ints  # for each stem, the commonest word that has it in the documents, or -1
-    lookalikes: NgramIndex  # of the stems
+    commonest_word: Ints  # for each stem, its most frequent word in the documents, or -1
+    ngrams: NgramIndex  # of the stems
     idf: Floats
     documents: Sparse  # terms × documents: a unit TF-IDF vector of stems, and one of words
     labels: Sparse  # terms × the labels as stems, then as words: each term's share of the label
-    label_weight: Floats  # the sum of its terms' IDF
+    label_weight: Floats  # for each label, the sum of its terms' IDF
     label_concept: Ints
     subjects: Sparse  # documents × concepts
     about: Sparse  # concepts × documents
-    mentioned: Ints  # for each concept: the documents that hold one of its labels,
-    confirmed: Ints  # and how many of those are about it
+    mentioned: Ints  # for each concept, the number of documents that contain one of its labels
+    confirmed: Ints  # for each concept, how many of the mentioning documents have it as a subject
 
     @cached_property
     def frequency(self) -> Ints:
-        """For each term, how many documents have it."""
+        """For each term, the number of documents that contain it."""
         return np.diff(self.documents.indptr)
 
     @cached_property
     def prominence(self) -> Floats:
-        """For each term, its mean weight in them."""
+        """For each term, its mean weight in the documents that contain it."""
         mean: Floats = self.documents.sum(1) / self.frequency.clip(min=1)
         return mean.clip(min=1e-9)
 
     @cached_property
     def assigned(self) -> Ints:
-        """For each concept, how many documents are about it."""
+        """For each concept, the number of documents that have it as a subject."""
         return np.diff(self.about.indptr)
 
 
-def build_index(documents: Bags, mentions: Sparse, labels: Bags, language: str) -> Index:
-    """`mentions` is documents × concepts, and `language` is that of the texts to come."""
+def build_index(
+    documents: BagsOfWords, mentions: Sparse, labels: BagsOfWords, language: str
+) -> SubjectIndex:
+    """`mentions` is documents × concepts. `language` is the language of the texts to analyse."""
     all_words, word_rows = numbered(documents.words + labels.words)
-    doc_stems, stem_cells = _stemmed(documents)
-    label_stems, label_cells = _stemmed(labels)
+    doc_stems, stem_cells = _stem_cells(documents)
+    label_stems, label_cells = _stem_cells(labels)
     all_stems, stem_rows = numbered(doc_stems + label_stems)
 
-    def by_stem_and_word(bags: Bags, stem_of: Ints, word_of: Ints) -> list[Sparse]:
+    def by_stem_and_word(bags: BagsOfWords, stem_of: Ints, word_of: Ints) -> list[Sparse]:
         word, text, count = Links.of(bags.counts)
         return [
             sparse(stem_of, text, (len(all_stems), len(bags.languages)), count),
@@ -100,7 +99,7 @@ def build_index(documents: Bags, mentions: Sparse, labels: Bags, language: str) 
     label_idf = idf.repeat(np.diff(label_terms.indptr))
     label_weight = np.bincount(label_terms.indices, label_idf, label_terms.shape[1])
     subjects = documents.concepts
-    return Index(
+    return SubjectIndex(
         all_stems,
         all_words,
         _commonest(stem_rows[stem_cells], word_rows[Links.of(documents.counts).start], all_stems),
@@ -117,8 +116,8 @@ def build_index(documents: Bags, mentions: Sparse, labels: Bags, language: str) 
     )
 
 
-def _stemmed(bags: Bags) -> tuple[list[str], Ints]:
-    """The stems in each text's own language, and which of them each cell of `counts` has."""
+def _stem_cells(bags: BagsOfWords) -> tuple[list[str], Ints]:
+    """The stems in each text's own language, and the position of the stem of each count."""
     word, text, _ = Links.of(bags.counts)
     found: list[str] = []
     stem_of = np.zeros(len(word), np.int32)

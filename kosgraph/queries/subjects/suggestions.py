@@ -1,38 +1,32 @@
-"""Suggest concepts for texts in any mix of languages, and the results that users see."""
+"""Subject suggestions as users see them: with labels, scores and evidence."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import repeat
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Mask, batches
+from kosgraph.arrays import Ints, Mask
 from kosgraph.blocks import Block, Marked, Table
 from kosgraph.errors import InputError
 from kosgraph.exports import trec_lines, write_csv
 from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
-from kosgraph.progress import task
-from kosgraph.queries.subjects.evidence import (
-    TITLE_LENGTH,
-    Clues,
-    SubjectEvidence,
-    clues_of,
-    explain,
-    with_titles,
-)
-from kosgraph.queries.subjects.indexer import ConceptRanking, Indexer
+from kosgraph.queries.subjects.evidence import TITLE_LENGTH, SubjectEvidence, explain
+from kosgraph.queries.subjects.prediction import SubjectQuery, SuggestOptions, predict
 from kosgraph.queries.subjects.training_set import TrainingSet
 from kosgraph.records import Record, Results, shortened
-
-_TEXTS_A_TASK = 256
 
 
 @dataclass(frozen=True)
 class Suggestion(Record):
-    """`score` is the probability that an indexer would assign the concept."""
+    """One suggested subject.
+
+    Attributes:
+        notation: The concept's notation, if it has one.
+        score: The probability that a human indexer would assign the concept.
+        evidence: The reasons for the suggestion, or None if they were not requested.
+    """
 
     uri: str
     label: str
@@ -43,7 +37,13 @@ class Suggestion(Record):
 
 @dataclass(frozen=True)
 class Suggestions(Results[Suggestion]):
-    """`lang` is the language that the text was read in; `learned_from` counts documents."""
+    """The suggested subjects of one text, as a list of `Suggestion` with the best first.
+
+    Attributes:
+        id: The id of the text, or its number in the batch.
+        lang: The language that the text was analysed in.
+        learned_from: The number of documents with subjects that the suggestions are based on.
+    """
 
     id: str
     text: str
@@ -53,48 +53,40 @@ class Suggestions(Results[Suggestion]):
     learned_from: int
 
     def to_json(self) -> dict[str, Any]:
-        """Without the text, which the caller has and which may be a whole book."""
+        """Return the fields as plain values, without the text, which may be very long."""
         return {name: value for name, value in super().to_json().items() if name != "text"}
 
     def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write a CSV table with the columns id, rank, uri, label, notation and score.
+
+        Args:
+            path: The file to write.
+        """
         SuggestionBatch((self,)).to_csv(path)
 
     def blocks(self) -> Iterable[Block]:
-        yield self.basis()
-        yield self.table()
-
-    def basis(self) -> str:
-        opening = f"Subjects from {self.vocab} for a text in {self.lang}"
+        basis = "by its labels alone"
         if self.learned_from:
-            return f"{opening}, learned from {self.learned_from:,} documents of {self.corpus}."
-        return f"{opening}, by its labels alone."
-
-    def table(self) -> Block:
-        if not self.results:
-            return "None: the text has no words, or no concept reaches the threshold."
-        rows: list[list[object]] = []
-        for one in self.results:
-            label = f"{one.notation} {one.label}" if one.notation else one.label
-            rows.append(
-                [
-                    one.score,
-                    label,
-                    _lines(one.evidence.sentences(self.text), one.uri) if one.evidence else one.uri,
-                ]
-            )
-        return Table(("score", "subject", "why" if self.results[0].evidence else "uri"), rows)
+            basis = f"learned from {self.learned_from:,} documents of {self.corpus}"
+        yield f"Subjects from {self.vocab} for a text in {self.lang}, {basis}."
+        yield _table(self)
 
 
 @dataclass(frozen=True)
 class SuggestionBatch(Results[Suggestions]):
-    """One list of suggestions for each text, in the texts' order."""
+    """The `Suggestions` for each text of a batch, in the order of the texts."""
 
     def trec(self) -> Iterator[str]:
-        """The lines of a TREC run."""
+        """Return the suggestions as the lines of a TREC run."""
         for text in self:
             yield from trec_lines(text.id, ((one.uri, one.score) for one in text))
 
     def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write a CSV table with the columns id, rank, uri, label, notation and score.
+
+        Args:
+            path: The file to write.
+        """
         rows = (
             (text.id, rank, one.uri, one.label, one.notation, one.score)
             for text in self
@@ -106,28 +98,7 @@ class SuggestionBatch(Results[Suggestions]):
         for text in self:
             heading = f"{text.id}: {shortened(text.text, TITLE_LENGTH)}"
             yield Marked(heading, [(0, len(text.id))])
-            yield text.table()
-
-
-class Question(NamedTuple):
-    id: str
-    text: str
-    language: str
-
-
-@dataclass(frozen=True)
-class SuggestOptions:
-    """`branch` holds the concepts that may be suggested, if not all live ones may."""
-
-    k: int
-    threshold: float = 0.0
-    branch: Mask | None = None
-    evidence: bool = False
-
-
-class Answer(NamedTuple):
-    ranking: ConceptRanking
-    clues: Clues | None
+            yield _table(text)
 
 
 def branch_of(thesaurus: Thesaurus, under: list[str], exclude: list[str]) -> Mask | None:
@@ -142,70 +113,36 @@ def branch_of(thesaurus: Thesaurus, under: list[str], exclude: list[str]) -> Mas
     branch[below(exclude)] = False
     branch &= ~thesaurus.deprecated
     if not branch.any():
-        raise InputError(f"No live concept of {thesaurus.name} is left. Choose other branches.")
+        raise InputError(f"These branches leave no concept of {thesaurus.name}. Choose others.")
     return branch
 
 
-def answers(
-    teacher: TrainingSet, questions: Sequence[Question], wishes: SuggestOptions
-) -> list[Answer]:
-    by_language = defaultdict(list)
-    for at, question in enumerate(questions):
-        by_language[question.language].append(at)
-    found: dict[int, Answer] = {}
-    with task("Suggesting subjects", len(questions)) as advance:
-        for language, places in by_language.items():
-            indexer = teacher.indexer(language)
-            texts = batches((questions[at].text for at in places), _TEXTS_A_TASK)
-            waiting = iter(places)
-            for some in teacher.graph.workers.map(_answered, (indexer, wishes), texts):
-                found.update({next(waiting): answer for answer in some})
-                advance(len(some))
-    return [found[at] for at in range(len(questions))]
-
-
 def suggest(
-    teacher: TrainingSet,
-    questions: Sequence[Question],
-    wishes: SuggestOptions,
-    label_lang: str | None,
-) -> list[Suggestions]:
-    thesaurus, found = teacher.thesaurus, answers(teacher, questions, wishes)
-    reasons: Iterable[Iterable[SubjectEvidence | None]] = repeat(repeat(None))
-    if wishes.evidence:
-        untitled = [
-            explain(teacher, question.language, question.text, clues, ranking.concepts)
-            for question, (ranking, clues) in zip(questions, found, strict=True)
-            if clues
-        ]
-        reasons = with_titles(teacher, untitled)
-    source = thesaurus.name, teacher.corpus.corpus or None, len(teacher.documents)
-    results = []
-    for (id_, text, language), (ranking, _), evidence in zip(
-        questions, found, reasons, strict=False
-    ):
-        label, shown = teacher.label, label_lang or language
-        rows = zip(ranking.concepts.tolist(), ranking.scores.tolist(), evidence, strict=False)
+    training: TrainingSet, queries: list[SubjectQuery], options: SuggestOptions, lang: str | None
+) -> Iterator[Suggestions]:
+    """`lang` is the language of the labels. By default it is each text's own language."""
+    thesaurus, predictions = training.thesaurus, predict(training, queries, options)
+    evidence = explain(training, queries, predictions) if options.evidence else None
+    source = thesaurus.name, training.corpus.corpus or None, len(training.documents)
+    for query, (concepts, scores, *_) in zip(queries, predictions, strict=True):
+        reasons = next(evidence) if evidence else [None] * len(concepts)
+        label, shown = training.label, lang or query.language
         suggestions = tuple(
             Suggestion(thesaurus.uris[at], label(at, shown), thesaurus.notations[at], score, why)
-            for at, score, why in rows
+            for at, score, why in zip(concepts.tolist(), scores.tolist(), reasons, strict=True)
         )
-        results.append(Suggestions(suggestions, id_, text, language, *source))
-    return results
+        yield Suggestions(suggestions, *query, *source)
 
 
-def _answered(shared: tuple[Indexer, SuggestOptions], texts: list[str]) -> list[Answer]:
-    indexer, wishes = shared
-    allowed = ~indexer.thesaurus.deprecated if wishes.branch is None else wishes.branch
-    found = []
-    for some in indexer.batches(texts):
-        reading, signals = indexer.examine(some, wishes.branch)
-        clues = clues_of(reading, signals.neighbours) if wishes.evidence else [None] * len(some)
-        worded = set(reading.word_text.tolist())
-        for at, (concepts, scores) in enumerate(indexer.rank(signals, wishes.k, allowed)):
-            kept = np.count_nonzero(scores >= wishes.threshold) if at in worded else 0
-            found.append(Answer(ConceptRanking(concepts[:kept], scores[:kept]), clues[at]))
-    return found
+def _table(suggestions: Suggestions) -> Block:
+    if not suggestions.results:
+        return "No suggestions: the text has no words, or no concept reaches the threshold."
+    rows = []
+    for one in suggestions:
+        label = f"{one.notation} {one.label}" if one.notation else one.label
+        why = _lines(one.evidence.sentences(suggestions.text), one.uri) if one.evidence else one.uri
+        rows.append((one.score, label, why))
+    return Table(("score", "subject", "why" if suggestions[0].evidence else "uri"), rows)
 
 
 def _lines(sentences: Iterable[Marked], last: str) -> Marked:

@@ -1,9 +1,9 @@
-"""A vocabulary and a corpus's subjects as the graph has them now, and the indexers they give."""
+"""The training set: a vocabulary and a corpus's subjects, as they are in the graph now."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -15,9 +15,8 @@ from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.multilingual.language_chooser import LanguageChooser
 from kosgraph.queries.multilingual.partitions import corpus_translator, language_partition
 from kosgraph.queries.selection import By, concept_matrix
-from kosgraph.queries.subjects.index import Bags, Index, build_index
-from kosgraph.queries.subjects.indexer import Indexer, better_language, label_bags
-from kosgraph.queries.translation.corpus_translator import CorpusTranslator
+from kosgraph.queries.subjects.index import BagsOfWords, SubjectIndex, build_index
+from kosgraph.queries.subjects.ranker import SubjectRanker, label_bags, main_language
 from kosgraph.store.snapshot import Membership, Snapshot
 from kosgraph.store.snapshots import snapshot
 from kosgraph.store.thesauri import thesauri_of, thesaurus
@@ -34,30 +33,34 @@ class TrainingSet:
     corpus: Snapshot
     dictionaries: Sequence[Thesaurus]
     subjects: Sparse  # all documents × concepts
-    documents: Ints  # those to learn from
-    whole: bool = True  # none is held out, so what is derived may be stored
-    _indexers: Memo = field(default_factory=Memo, init=False)
+    documents: Ints  # the documents to learn from
+    complete: bool = True  # no document is held out, so derived values may be cached on disk
+    _rankers: Memo = field(default_factory=Memo, init=False)
 
     def without(self, documents: Ints) -> "TrainingSet":
-        return replace(self, documents=np.setdiff1d(self.documents, documents), whole=False)
+        return replace(self, documents=np.setdiff1d(self.documents, documents), complete=False)
 
-    def indexer(self, language: str) -> Indexer:
-        def build() -> Indexer:
-            other, native = better_language(self._language_counts, language)
+    def ranker(self, language: str) -> SubjectRanker:
+        def build() -> SubjectRanker:
+            other, native_share = main_language(self._language_counts, language)
             index = self._index(self.label_languages(language))
-            across = self._bridge(language, other) if other else None
-            return Indexer(self.thesaurus, language, index, across, native)
+            translator = None
+            if other:
+                lexicon = language_partition(self.graph, self.corpus, other).lexicon
+                sources = self.dictionaries
+                translator = corpus_translator(self.graph, self.corpus, sources, language, lexicon)
+            return SubjectRanker(self.thesaurus, language, index, translator, native_share)
 
-        return self._indexers.get(language, build)
+        return self._rankers.get(language, build)
 
     @cached_property
     def label(self) -> Callable[[int, str], str]:
-        """A concept's label in a language. Choosing it takes longer than scoring the concept."""
+        """A cached function for a concept's label. Choosing a label is slower than scoring."""
         return lru_cache(_LABELS_KEPT)(self.thesaurus.label)
 
     def label_languages(self, language: str) -> list[str]:
-        """The labels that a text is held against: its own language's, and the corpus's."""
-        wanted = language, better_language(self._language_counts, language)[0]
+        """The languages of the labels to match: the text's and the corpus's main language."""
+        wanted = language, main_language(self._language_counts, language)[0]
         offered = self.thesaurus.languages
         return [one for one in offered if one in wanted] or offered[:1] or [language]
 
@@ -73,56 +76,50 @@ class TrainingSet:
     def _chooser(self) -> LanguageChooser:
         return LanguageChooser(self.graph, self.corpus, [self.thesaurus])
 
-    def _labels(self, languages: list[str]) -> Bags:
-        source = self.thesaurus
-        key = Key("Vocabulary", source.name, f"label words {languages}")
-        return self.graph.cache.get(
-            key, source.fingerprint, Bags, lambda: label_bags(source, languages)
-        )
+    def _labels(self, languages: list[str]) -> BagsOfWords:
+        key = Key("Vocabulary", self.thesaurus.name, f"label words {languages}")
+        build = partial(label_bags, self.thesaurus, languages)
+        return self.graph.cache.get(key, self.thesaurus.fingerprint, BagsOfWords, build)
 
-    def _index(self, languages: list[str]) -> Index:
+    def _index(self, languages: list[str]) -> SubjectIndex:
         corpus, chosen = self.corpus, self.documents
 
-        def build() -> Index:
+        def build() -> SubjectIndex:
             counts, subjects = corpus.terms.counts[:, chosen], self.subjects[chosen]
-            documents = Bags(corpus.terms.names, counts, corpus.languages[chosen], subjects)
+            documents = BagsOfWords(corpus.terms.names, counts, corpus.languages[chosen], subjects)
             mentions = _by_concept(corpus, self.thesaurus, "mention")[chosen]
             return build_index(documents, mentions, self._labels(languages), languages[0])
 
-        if not self.whole:
+        if not self.complete:
             return build()
         key = _key(self.thesaurus, corpus, f"subject index {languages}")
-        return self.graph.cache.get(key, _version(self.thesaurus, corpus), Index, build)
-
-    def _bridge(self, source: str, target: str) -> CorpusTranslator:
-        lexicon = language_partition(self.graph, self.corpus, target).lexicon
-        return corpus_translator(self.graph, self.corpus, self.dictionaries, source, lexicon)
+        return self.graph.cache.get(key, _version(self.thesaurus, corpus), SubjectIndex, build)
 
 
 def training_set(graph: Graph, catalog: Catalog, vocab: str, corpus: str | None) -> TrainingSet:
-    source = thesaurus(graph, catalog, vocab)
-    held = _NO_CORPUS if corpus is None else snapshot(graph, catalog, corpus)
+    concepts = thesaurus(graph, catalog, vocab)
+    edges = _NO_CORPUS if corpus is None else snapshot(graph, catalog, corpus)
     dictionaries = [] if corpus is None else thesauri_of(graph, catalog, corpus)
 
     def build() -> TrainingSet:
-        subjects = _by_concept(held, source, "subject")
+        subjects = _by_concept(edges, concepts, "subject")
         documents = np.flatnonzero(np.diff(subjects.indptr))
-        return TrainingSet(graph, source, held, dictionaries, subjects, documents)
+        return TrainingSet(graph, concepts, edges, dictionaries, subjects, documents)
 
-    version = " ".join([_version(source, held), *(one.fingerprint for one in dictionaries)])
-    return graph.cache.memo(_key(source, held, "teacher"), version, build)
-
-
-def _by_concept(corpus: Snapshot, source: Thesaurus, by: By) -> Sparse:
-    """A snapshot's mentions or subjects as documents × the vocabulary's live concepts."""
-    return only_columns(concept_matrix(corpus, source, by).T.tocsr(), ~source.deprecated)
+    version = " ".join([_version(concepts, edges), *(one.fingerprint for one in dictionaries)])
+    return graph.cache.memo(_key(concepts, edges, "training set"), version, build)
 
 
-def _key(source: Thesaurus, corpus: Snapshot, what: str) -> Key:
+def _by_concept(corpus: Snapshot, thesaurus: Thesaurus, by: By) -> Sparse:
+    """A snapshot's mentions or subjects as documents × concepts, without deprecated concepts."""
+    return only_columns(concept_matrix(corpus, thesaurus, by).T.tocsr(), ~thesaurus.deprecated)
+
+
+def _key(thesaurus: Thesaurus, corpus: Snapshot, what: str) -> Key:
     if corpus is _NO_CORPUS:
-        return Key("Vocabulary", source.name, what)
-    return Key("Corpus", corpus.corpus, what, (("Vocabulary", source.name),))
+        return Key("Vocabulary", thesaurus.name, what)
+    return Key("Corpus", corpus.corpus, what, (("Vocabulary", thesaurus.name),))
 
 
-def _version(source: Thesaurus, corpus: Snapshot) -> str:
-    return f"{corpus.version}/{source.fingerprint}"
+def _version(thesaurus: Thesaurus, corpus: Snapshot) -> str:
+    return f"{corpus.version}/{thesaurus.fingerprint}"

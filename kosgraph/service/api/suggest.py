@@ -1,4 +1,4 @@
-"""Subject suggestion from a vocabulary's labels, and from the subjects of a corpus."""
+"""Subject suggestion from a vocabulary's labels, and from the subjects assigned in a corpus."""
 
 from collections.abc import Iterable, Sequence
 from os import PathLike
@@ -12,23 +12,28 @@ from kosgraph.loaders.formats.files import FilePath
 from kosgraph.loaders.formats.queries import Queries, read_queries
 from kosgraph.progress import log
 from kosgraph.queries.subjects.evaluation import SubjectEvaluation, evaluate, hold_out
-from kosgraph.queries.subjects.suggestions import (
-    Question,
-    SuggestionBatch,
-    Suggestions,
-    SuggestOptions,
-    branch_of,
-    suggest,
-)
+from kosgraph.queries.subjects.prediction import SubjectQuery, SuggestOptions
+from kosgraph.queries.subjects.suggestions import SuggestionBatch, Suggestions, branch_of, suggest
 from kosgraph.queries.subjects.training_set import TrainingSet, training_set
 from kosgraph.store.documents import Document, full_text
 from kosgraph.text.languages import language_of, language_tag
 
-_USUAL_HOLDOUT = 0.1
+_DEFAULT_HOLDOUT = 0.1
 
 
 class Suggester:
-    """There is nothing to train: each call uses what the graph holds. Threads may share it."""
+    """Suggests the concepts of a vocabulary as subjects for texts.
+
+    Get one from `Connection.suggester`. It needs no training, because each call uses the current
+    content of the graph. Threads may share it.
+
+    Attributes:
+        vocab: The name of the vocabulary.
+        corpus: The name of the corpus to learn from, or None to use only the labels.
+
+    Example:
+        print(kg.suggester("demo", "demo").suggest("The price of gold rose again", k=3))
+    """
 
     def __init__(self, graph: Graph, vocab: str, corpus: str | None = None) -> None:
         self._graph, self.vocab, self.corpus = graph, vocab, corpus
@@ -46,12 +51,25 @@ class Suggester:
         evidence: bool = True,
         encoding: str | None = None,
     ) -> Suggestions:
-        """The k likeliest subjects of a text, or of the text file that a `Path` names.
+        """Suggest the most probable subjects for one text.
 
-        `lang` is the text's language, which is otherwise detected, and `label_lang` that of the
-        labels shown. `under` keeps to branches of the vocabulary and `exclude` leaves some out.
+        Args:
+            text: The text, or the `Path` of a text file.
+            lang: The language of the text. Default: detect it.
+            k: The maximum number of suggestions for a text.
+            threshold: The lowest score to return, from 0 to 1.
+            under: Suggest only these concepts and their descendants. Give labels, notations or
+                URIs.
+            exclude: Do not suggest these concepts or their descendants.
+            label_lang: The language of the labels in the result. Default: the text's language.
+            evidence: Whether to add the evidence. Suggestion is several times faster without it.
+            encoding: The file's encoding, if it is not UTF-8 or UTF-16.
+
+        Example:
+            for subject in kg.suggester("demo", "demo").suggest("Drought cut the harvest", k=3):
+                print(subject.label, subject.score)
         """
-        found: Suggestions = self.suggest_batch(
+        (found,) = self.suggest_batch(
             [read_as_text(text, encoding) if isinstance(text, PathLike) else text],
             lang=lang,
             k=k,
@@ -60,7 +78,7 @@ class Suggester:
             exclude=exclude,
             label_lang=label_lang,
             evidence=evidence,
-        )[0]
+        )
         return found
 
     def suggest_batch(
@@ -76,19 +94,35 @@ class Suggester:
         evidence: bool = True,
         encoding: str | None = None,
     ) -> SuggestionBatch:
-        """Like `suggest` for texts, documents, texts by id, or a file that `corpus load` reads.
+        """Suggest subjects for many texts.
 
-        `lang` is for those without a language of their own. A missing id is the text's number.
+        Args:
+            texts: A list of texts or documents, a mapping from ids to texts, or a file or folder
+                that `Corpus.load` reads. A text without an id gets its number as its id.
+            lang: The language of texts that do not state their own. Default: detect it.
+            k: The maximum number of suggestions for a text.
+            threshold: The lowest score to return, from 0 to 1.
+            under: Suggest only these concepts and their descendants. Give labels, notations or
+                URIs.
+            exclude: Do not suggest these concepts or their descendants.
+            label_lang: The language of the labels in the result. Default: the text's language.
+            evidence: Whether to add the evidence. Suggestion is several times faster without it.
+            encoding: The file's encoding, if it is not UTF-8 or UTF-16.
+
+        Example:
+            texts = {"a": "Wheat harvest", "b": "Kupfer aus Chile"}
+            for suggestions in kg.suggester("demo", "demo").suggest_batch(texts, k=1):
+                print(suggestions.id, suggestions[0].label)
         """
         require_positive(k=k)
-        _check(threshold)
-        shown = label_lang or lang
-        shown = shown and language_tag(shown)
-        documents, source = read_queries(texts, encoding), self._teacher()
-        branch = branch_of(source.thesaurus, several(under), several(exclude))
-        wishes = SuggestOptions(k, threshold, branch, evidence)
-        questions = _questions(source, documents.items(), lang)
-        return SuggestionBatch(tuple(suggest(source, questions, wishes, shown)))
+        _check_threshold(threshold)
+        label_lang = label_lang or lang
+        label_lang = label_lang and language_tag(label_lang)
+        documents, training = read_queries(texts, encoding), self._training_set()
+        branch = branch_of(training.thesaurus, several(under), several(exclude))
+        options = SuggestOptions(k, threshold, branch, evidence)
+        queries = _queries(training, documents.items(), lang)
+        return SuggestionBatch(tuple(suggest(training, queries, options, label_lang)))
 
     def evaluate(
         self,
@@ -99,15 +133,24 @@ class Suggester:
         threshold: float = 0.0,
         encoding: str | None = None,
     ) -> SubjectEvaluation:
-        """Judge suggestions on `test`, documents with subjects in a file, a folder or Python.
+        """Evaluate suggestions against the subjects of test documents.
 
-        Without `test`, a share of the corpus is held out of learning and used instead.
+        Args:
+            test: Documents with subjects: a file, a folder, or documents as `Corpus.add` takes
+                them. Without it, part of the corpus is held out of the training set and used
+                instead.
+            holdout: The share of the corpus to hold out if there is no `test`. Default: 0.1.
+            lang: The language of test documents that do not state their own. Default: detect it.
+            threshold: The lowest score that counts as a suggestion, from 0 to 1.
+            encoding: The files' encoding, if it is not UTF-8 or UTF-16.
+
+        Example:
+            print(kg.suggester("demo", "demo").evaluate(holdout=0.2).ndcg_at_10)
         """
-        _check(threshold)
+        _check_threshold(threshold)
         if test is None:
-            return self._evaluate_held_out(
-                _USUAL_HOLDOUT if holdout is None else holdout, threshold
-            )
+            share = _DEFAULT_HOLDOUT if holdout is None else holdout
+            return self._evaluate_held_out(share, threshold)
         if holdout is not None:
             raise InputError("Give a test file or a share to hold out, not both.")
         documents = list(
@@ -115,53 +158,47 @@ class Suggester:
             if isinstance(test, str | PathLike)
             else as_documents(test)
         )
-        source = self._teacher()
-        thesaurus = source.thesaurus
+        training = self._training_set()
+        thesaurus, in_use = training.thesaurus, ~training.thesaurus.deprecated
         linked = [link_subjects(document.subjects, [thesaurus]) for document in documents]
-        truth = [
-            {
-                at
-                for _, uri in about
-                if (at := thesaurus.index(uri)) is not None and not thesaurus.deprecated[at]
-            }
-            for about, _ in linked
-        ]
+        found = ({thesaurus.index(uri) for _, uri in about} for about, _ in linked)
+        truth = [{at for at in row if at is not None and in_use[at]} for row in found]
         unknown = sum(len(unlinked) for _, unlinked in linked)
-        questions = _questions(source, (("", document) for document in documents), lang)
-        return evaluate(source, questions, truth, threshold, unknown)
+        queries = _queries(training, (("", document) for document in documents), lang)
+        return evaluate(training, queries, truth, threshold, unknown)
 
     def __repr__(self) -> str:
         return f"<Suggester {self.vocab!r}, corpus {self.corpus!r}>"
 
     def _evaluate_held_out(self, share: float, threshold: float) -> SubjectEvaluation:
         if not 0 < share < 1:
-            raise InputError(f"The share to hold out must lie between 0 and 1, not {share}.")
-        source = self._teacher()
-        if not len(source.documents):
-            raise InputError(f"Name a test file, or a corpus that has subjects of {self.vocab}.")
-        return evaluate(*hold_out(source, share), threshold)
+            raise InputError(f"The share to hold out must be between 0 and 1, not {share}.")
+        training = self._training_set()
+        if not len(training.documents):
+            raise InputError(f"Give a test file, or a corpus that has subjects of {self.vocab}.")
+        return evaluate(*hold_out(training, share), threshold)
 
-    def _teacher(self) -> TrainingSet:
-        source = training_set(self._graph, self._graph.probe(), self.vocab, self.corpus)
-        if self.corpus is not None and not len(source.documents):
+    def _training_set(self) -> TrainingSet:
+        training = training_set(self._graph, self._graph.probe(), self.vocab, self.corpus)
+        if self.corpus is not None and not len(training.documents):
             log.warning(
-                f"No document of {self.corpus} has a subject of {self.vocab}, so labels alone "
-                f"count. To link subjects: kosgraph corpus index {self.corpus} --vocab {self.vocab}"
+                f"No document of {self.corpus} has a subject of {self.vocab}, so only labels are "
+                f"used. To link subjects: kosgraph corpus index {self.corpus} --vocab {self.vocab}"
             )
-        return source
+        return training
 
 
-def _check(threshold: float) -> None:
+def _check_threshold(threshold: float) -> None:
     if not 0 <= threshold <= 1:
-        raise InputError(f"The threshold must lie between 0 and 1, not {threshold}.")
+        raise InputError(f"The threshold must be between 0 and 1, not {threshold}.")
 
 
-def _questions(
-    source: TrainingSet, documents: Iterable[tuple[str, Document]], lang: str | None
-) -> list[Question]:
-    questions = []
+def _queries(
+    training: TrainingSet, documents: Iterable[tuple[str, Document]], lang: str | None
+) -> list[SubjectQuery]:
+    queries = []
     for id_, document in documents:
         text, tag = full_text(document.title, document.text), document.lang or lang
-        language = language_of(tag) if tag else source.language_of(text)
-        questions.append(Question(id_, text, language))
-    return questions
+        language = language_of(tag) if tag else training.language_of(text)
+        queries.append(SubjectQuery(id_, text, language))
+    return queries

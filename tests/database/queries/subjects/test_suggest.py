@@ -303,11 +303,11 @@ def test_the_command_line(cli, vocab, suggester, tmp_path):
     [
         (["suggest", "gold", "--threshold", "nan"], "between 0 and 1"),
         (["suggest", "gold", "--under", "metels"], "Did you mean 'metals'"),
-        (["suggest", "gold", "--under", "gold", "--exclude", "metals"], "No live concept"),
+        (["suggest", "gold", "--under", "gold", "--exclude", "metals"], "leave no concept"),
         (["suggest", "gold", "--corpus", "nowhere"], "no corpus named"),
         (["suggest", "gold", "--lang", "english!"], "not a language tag"),
         (["suggest", "--file", "missing.txt"], "does not exist"),
-        (["eval", "subjects"], "Name a test file"),
+        (["eval", "subjects"], "Give a test file"),
         (["eval", "subjects", "--holdout", "10"], "between 0 and 1"),
     ],
 )

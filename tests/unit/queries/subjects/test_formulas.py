@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from kosgraph.queries.subjects import evaluation
-from kosgraph.queries.subjects.network import untrained
 
 
 def test_the_measures_are_annifs():
@@ -13,10 +12,3 @@ def test_the_measures_are_annifs():
     assert evaluation.precision(hits, given, 5) == pytest.approx((2 / 5 + 1 / 2 + 0) / 3)
     second = 1 / np.log2(3)
     assert evaluation.ndcg(hits, wanted, 10) == pytest.approx((1.5 / (1.5 + second) + second) / 3)
-
-
-def test_the_network_learns_a_rule():
-    features = np.random.default_rng(0).normal(size=(2000, 3)).astype(np.float32)
-    truth = features[:, 0] * features[:, 1] > 0
-    network = untrained(features, 8).trained(features, truth, 600, 0.03)
-    assert np.mean((network.probabilities(features) > 0.5) == truth) > 0.9
