@@ -1,8 +1,8 @@
-"""Tell which concepts lie under which, without listing all such pairs.
+"""Test whether one concept is a descendant of another, without listing all such pairs.
 
-A chain of n levels has n²/2 of those. Here concepts are numbered in the order in which a walk
-down the hierarchy leaves them, so all that lie under a concept are one range of numbers, or a few
-where concepts have several parents. The concepts of a cycle share a number.
+A chain of n levels has n²/2 pairs. Instead, concepts are numbered in post-order, so the descendants
+of a concept are one range of numbers, or a few ranges if concepts have several parents. The
+concepts of a cycle share a number.
 """
 
 from itertools import chain
@@ -33,12 +33,12 @@ class Ancestry:
         self._first_concept = np.searchsorted(self._number[self._by_number], np.arange(count + 1))
 
     def is_under(self, lower: Ints | int, upper: Ints | int) -> Mask:
-        """Whether `lower` is `upper` or lies under it. Arrays broadcast."""
+        """Whether `lower` is `upper` or one of its descendants. Arrays broadcast."""
         places = self._number[upper] * self._count + self._number[lower]
         return np.asarray(np.searchsorted(self._bounds, places, side="right") % 2 == 1)
 
     def below(self, concept: int) -> Ints:
-        """The concept and all that lie under it, in no particular order."""
+        """The concept and all its descendants, in no particular order."""
         number = self._number[concept]
         bounds = self._bounds[self._first_bound[number] : self._first_bound[number + 1]]
         spans = self._first_concept[bounds - number * self._count].reshape(-1, 2)

@@ -1,12 +1,13 @@
-"""Name blank nodes after what is said of them, so that reading a file again changes nothing."""
+"""Name blank nodes by their statements, so that reading a file again gives the same names."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 
 from kosgraph.ontology.rdf import Pair, Triples, is_blank
+from kosgraph.ontology.traversal import reachable
 
-# Nodes that look alike this far out are told apart by their order in the file.
+# Nodes with the same neighbourhood up to this distance are distinguished by their file order.
 _ROUNDS = 8
 
 
@@ -23,13 +24,13 @@ def name_blank_nodes(triples: Triples) -> None:
                 around[value].add((f"<{predicate}", subject))
     order = {node: at for at, node in enumerate(around)}
     names: dict[str, str] = {}
-    twins: Counter[str] = Counter()
+    repeats: Counter[str] = Counter()
     for cluster in _clusters(around):
         colour = _colours(cluster, around)
         shape = _hash(sorted(colour.values()))
-        twins[shape] += 1
+        repeats[shape] += 1
         for rank, (*_, node) in enumerate(sorted((colour[n], order[n], n) for n in cluster)):
-            names[node] = f"_:b{shape}n{twins[shape]}n{rank}"
+            names[node] = f"_:b{shape}n{repeats[shape]}n{rank}"
     for pairs, at in places:
         subject, value = pairs[at]
         pairs[at] = names.get(subject, subject), names.get(value, value)
@@ -39,13 +40,9 @@ def _clusters(around: Mapping[str, set[Pair]]) -> Iterator[list[str]]:
     seen: set[str] = set()
     for first in around:
         if first not in seen:
-            seen.add(first)
-            cluster = [first]
-            for node in cluster:
-                new = {other for _, other in around[node] if is_blank(other) and other not in seen}
-                seen |= new
-                cluster += new
-            yield cluster
+            cluster = reachable([first], lambda node: (o for _, o in around[node] if is_blank(o)))
+            seen.update(cluster)
+            yield list(cluster)
 
 
 def _colours(cluster: list[str], around: Mapping[str, set[Pair]]) -> dict[str, str]:

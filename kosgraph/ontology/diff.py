@@ -1,7 +1,7 @@
 """How two versions of a vocabulary differ."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from kosgraph.blocks import Block, Table
 from kosgraph.ontology import facts, rdf
@@ -15,7 +15,14 @@ _SHOWN_OF_A_KIND = 10
 
 @dataclass(frozen=True)
 class Change(Record):
-    """`documents` mention the concept or are about it; None if neither version is loaded."""
+    """One change to one concept.
+
+    Attributes:
+        change: `added`, `removed`, `deprecated`, `relabelled`, `moved` or `edited`.
+        detail: What changed, such as the old and the new parents.
+        documents: The number of documents that mention the concept or have it as a subject.
+            None if neither version is a loaded vocabulary.
+    """
 
     change: str
     uri: str
@@ -26,7 +33,13 @@ class Change(Record):
 
 @dataclass(frozen=True)
 class VocabularyDiff(Record):
-    """URIs under each kind of change. `edited` is for notes, notations and the other links."""
+    """The differences between two versions. The first six fields contain concept URIs.
+
+    Attributes:
+        moved: The concepts whose parents changed.
+        edited: The concepts whose notes, notation or other links changed.
+        changes: Every change with its details, ordered by kind and URI.
+    """
 
     added: tuple[str, ...]
     removed: tuple[str, ...]
@@ -36,25 +49,18 @@ class VocabularyDiff(Record):
     edited: tuple[str, ...]
     changes: tuple[Change, ...]
 
-    def with_documents(self, counts: Mapping[str, int]) -> "VocabularyDiff":
-        changes = (replace(one, documents=counts.get(one.uri, 0)) for one in self.changes)
-        return replace(self, changes=tuple(changes))
-
     def blocks(self) -> Iterable[Block]:
         if not self.changes:
             yield "No changes."
             return
         yield Table((), [(kind, len(getattr(self, kind))) for kind in KINDS])
         used = sorted(self.changes, key=lambda one: -(one.documents or 0))
-        shown = [
-            one
-            for kind in KINDS
-            for one in [one for one in used if one.change == kind][:_SHOWN_OF_A_KIND]
-        ]
+        by_kind = ([one for one in used if one.change == kind] for kind in KINDS)
+        shown = [one for changes in by_kind for one in changes[:_SHOWN_OF_A_KIND]]
         counted = ["documents"] if any(one.documents for one in shown) else []
         yield table_of(shown, "change", "label", "detail", *counted, "uri")
         if rest := len(self.changes) - len(shown):
-            yield f"And {rest:,} more. --json and --output give them all."
+            yield f"And {rest:,} more. Use --json or --output to see all changes."
 
 
 def compare(old: Facts, new: Facts, lang: str | None = None) -> VocabularyDiff:
@@ -92,7 +98,5 @@ def _changes(old: Facts, new: Facts, lang: str | None) -> Iterator[Change]:
             places = (targets(side[uri], facts.BROADER) or "the top" for side in (was, now))
             yield Change("moved", uri, name(uri), " → ".join(places))
         if others := kinds - {facts.BROADER, *facts.LABELS}:
-            detail = ", ".join(
-                sorted(k.lower().replace("_", " ") if k.isupper() else k for k in others)
-            )
-            yield Change("edited", uri, name(uri), detail)
+            names = (kind.lower().replace("_", " ") if kind.isupper() else kind for kind in others)
+            yield Change("edited", uri, name(uri), ", ".join(sorted(names)))

@@ -1,4 +1,4 @@
-"""Put the edits that were made in Cypher into a vocabulary's source triples."""
+"""Apply the edits that were made in Cypher to a vocabulary's source triples."""
 
 from collections.abc import Iterator
 
@@ -19,13 +19,13 @@ _TYPES = {facts.SCHEME: SKOS + "ConceptScheme", facts.COLLECTION: SKOS + "Collec
 
 
 def with_edits(source: Skos, stored: Facts) -> Skos:
-    """The source without what the graph no longer has, and with what only the graph has."""
+    """The source, minus the facts deleted from the graph, plus the facts added to the graph."""
     retired = facts.having(stored, facts.RETIRED)
     stored = facts.without(stored, retired)
     deleted = facts.without(source.facts(), retired) - stored
     gone = {uri for uri, kind, _, _ in deleted if kind in facts.NODES}
     dropped = {triple for triple, fact in source.stated() if fact in deleted}
-    # A SKOS-XL label or a note that is a resource goes with its last link.
+    # A SKOS-XL label or a note that is a resource is removed with its last link.
     unlinked = {value for _, _, value in dropped if not rdf.is_literal(value)} & source.forms.keys()
     unlinked -= {triple[2] for triple, fact in source.stated() if fact not in deleted}
     gone |= unlinked - source.nodes.keys()

@@ -1,7 +1,7 @@
 """A curator's exclusions: rules that keep labels from matching text.
 
-A rule names a text and not a label, so it holds in every version of the vocabulary that has this
-text, and waits while none has.
+A rule refers to a text, not to a label node, so it applies to every version of the vocabulary that
+has this text. It is kept, without effect, while no label has the text.
 """
 
 from collections.abc import Collection, Iterable
@@ -27,7 +27,7 @@ class ExclusionRule(NamedTuple):
 
 
 def covered_labels(thesaurus: Thesaurus, rules: Iterable[ExclusionRule]) -> set[int]:
-    """The positions of the excluded labels. A rule about a concept holds for its successors too."""
+    """The positions of the excluded labels. A rule for a concept covers its successors too."""
     labels, covered = thesaurus.labels, set()
     for rule in rules:
         concept = thesaurus.index(rule.concept)
@@ -42,7 +42,7 @@ def covered_labels(thesaurus: Thesaurus, rules: Iterable[ExclusionRule]) -> set[
 
 
 def with_rules(rules: Iterable[ExclusionRule], more: Iterable[ExclusionRule]) -> set[ExclusionRule]:
-    """All of them, without those that a wider rule includes."""
+    """Both sets of rules, without the rules that a wider rule includes."""
     kept = set(rules)
     for new in more:
         if not any(old.includes(new) for old in kept):

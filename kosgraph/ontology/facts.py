@@ -1,4 +1,4 @@
-"""What the graph models of a vocabulary, as one set of tuples.
+"""The part of a vocabulary that the graph models, as one set of tuples.
 
 A file and the graph are both read into facts, so an update, a comparison and the search for
 edits made in Cypher are each a difference of two sets.
@@ -19,13 +19,8 @@ CONCEPT, SCHEME, COLLECTION = NODES = "Concept", "Scheme", "Collection"
 DEPRECATED, RETIRED, NOTATION = "deprecated", "retired", "notation"
 LABELS = ("pref", "alt", "hidden")
 NOTES = ("definition", "scopeNote", "example", "historyNote", "editorialNote", "changeNote", "note")
-BROADER, RELATED, REPLACED_BY, IN_SCHEME, MEMBER_OF = LINKS = (
-    "BROADER",
-    "RELATED",
-    "REPLACED_BY",
-    "IN_SCHEME",
-    "MEMBER_OF",
-)
+LINKS = ("BROADER", "RELATED", "REPLACED_BY", "IN_SCHEME", "MEMBER_OF")
+BROADER, RELATED, REPLACED_BY, IN_SCHEME, MEMBER_OF = LINKS
 MAPPINGS = ("exactMatch", "closeMatch", "broadMatch", "narrowMatch", "relatedMatch")
 
 
@@ -45,7 +40,7 @@ def without(facts: Facts, uris: Collection[str]) -> Facts:
 
 
 def current(facts: Facts) -> Facts:
-    """Without the concepts that only earlier versions had."""
+    """The facts without retired concepts, which only earlier versions had."""
     return without(facts, having(facts, RETIRED))
 
 

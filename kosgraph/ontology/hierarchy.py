@@ -1,16 +1,17 @@
-"""Walks of a hierarchy that may have several parents, cycles and any depth."""
+"""Traverse a hierarchy that may have several parents, cycles and any depth."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from kosgraph.arrays import Ints, Sparse, columns_of, sparse
 from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.ontology.traversal import steps_along
 
 
 class Hierarchy:
-    """The links between a vocabulary's live concepts, and from deprecated ones up to those."""
+    """The broader links whose parent is a live concept. Deprecated concepts are never children."""
 
     def __init__(self, thesaurus: Thesaurus) -> None:
         self._live = ~thesaurus.deprecated
@@ -28,7 +29,7 @@ class Hierarchy:
 
     @cached_property
     def tops(self) -> list[int]:
-        """The concepts with no parent, and one of each cycle that has no way up."""
+        """The concepts with no parent, and one member of each cycle with no outside parent."""
         component = strong_components(self._up)
         child, parent = self._up.nonzero()
         leads_up = component[child][component[child] != component[parent]]
@@ -37,7 +38,7 @@ class Hierarchy:
         return sorted(map(int, found[self._live[found]]))
 
     def paths(self, concept: int) -> Iterator[list[int]]:
-        """Each way from a top down to the concept. There can be very many: take what you need."""
+        """Each path from a top concept down to the concept. There can be very many."""
         path: dict[int, None] = {}  # from the concept upwards
         waiting = [(concept, 0)]
         while waiting:
@@ -54,9 +55,9 @@ class Hierarchy:
         """Wu–Palmer, path similarity, the links between the two, and their best common ancestor.
 
         Wu and Palmer (1994): 2d / (2d + steps from a + steps from b), for a common ancestor at
-        depth d. Path similarity is 1 / (1 + links) on the shortest way over an ancestor.
+        depth d. Path similarity is 1 / (1 + links) on the shortest path through an ancestor.
         """
-        from_a, from_b = _steps(self._up, [a]), _steps(self._up, [b])
+        from_a, from_b = steps_along(self._up, [a]), steps_along(self._up, [b])
         links = {at: from_a[at] + from_b[at] for at in sorted(from_a.keys() & from_b.keys())}
         if not links:
             return 0.0, 0.0, None, None
@@ -67,22 +68,11 @@ class Hierarchy:
 
     @cached_property
     def _steps_from_the_top(self) -> dict[int, int]:
-        return _steps(self._down, self.tops)
+        return steps_along(self._down, self.tops)
 
 
 def strong_components(links: Sparse) -> Ints:
-    """A number for each node, which it shares with the others of its cycle."""
+    """A number for each node, which is the same for all nodes of a cycle."""
     from scipy.sparse.csgraph import connected_components
 
     return connected_components(links, connection="strong")[1]
-
-
-def _steps(links: Sparse, start: Iterable[int]) -> dict[int, int]:
-    steps = dict.fromkeys(start, 0)
-    reached = list(steps)
-    for node in reached:
-        for other in columns_of(links, node).tolist():
-            if other not in steps:
-                steps[other] = steps[node] + 1
-                reached.append(other)
-    return steps

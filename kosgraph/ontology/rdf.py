@@ -48,7 +48,7 @@ Pair: TypeAlias = tuple[str, str]
 
 
 class Repair(NamedTuple):
-    """Something that a file had wrong about `subject`, as it was `written`."""
+    """A fault found while reading: its kind, the resource, and the value as it was written."""
 
     what: str
     subject: str
@@ -72,7 +72,7 @@ class Triples:
     pairs: dict[str, list[Pair]] = field(default_factory=lambda: defaultdict(list))
     prefixes: dict[str, str] = field(default_factory=dict)
     repairs: list[Repair] = field(default_factory=list)
-    only_tables: bool = True  # no RDF has gone into them
+    only_tables: bool = True  # no RDF file or graph was read
 
     def add(self, subject: str, predicate: str, value: str) -> None:
         self.pairs[predicate].append((subject, value))
@@ -126,7 +126,7 @@ def usable_iri(written: str) -> str:
 
 @lru_cache(maxsize=1024)
 def usable_tag(written: str) -> str:
-    """A tag in its usual case, `en-US` for `en_us`; empty if it is beyond repair."""
+    """A tag in its usual case, `en-US` for `en_us`; empty if it cannot be repaired."""
     tag = written.strip().lower().replace("_", "-")
     if not _TAG.fullmatch(tag):
         return ""

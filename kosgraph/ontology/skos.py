@@ -1,4 +1,4 @@
-"""Read triples as a vocabulary: which resources are concepts, and what is said of them."""
+"""Read triples as a vocabulary: which resources are concepts, and what is stated about them."""
 
 import re
 from collections import defaultdict
@@ -9,34 +9,20 @@ from functools import cached_property
 from kosgraph.errors import InputError, listed
 from kosgraph.ontology import facts, rdf
 from kosgraph.ontology.facts import Fact, Facts
-from kosgraph.ontology.rdf import (
-    DC,
-    DCT,
-    ISOTHES,
-    OBO,
-    OBO_IN_OWL,
-    OWL,
-    RDF,
-    RDFS,
-    SKOS,
-    SKOSXL,
-    Pair,
-    Triple,
-    Triples,
-)
+from kosgraph.ontology.rdf import DCT, ISOTHES, OBO, OWL, RDFS, SKOS, SKOSXL, Pair, Triple, Triples
+from kosgraph.ontology.traversal import reachable
 
-# What files rely on without stating it: each property or class with those that specialise it.
+# Sub-properties and subclasses that files use without declaring them.
+_ISO_RELATIONS = ("Generic", "Partitive", "Instantial")
 _KNOWN_KINDS = {
-    SKOS + "broader": [f"{ISOTHES}broader{how}" for how in ("Generic", "Partitive", "Instantial")],
-    SKOS + "narrower": [
-        f"{ISOTHES}narrower{how}" for how in ("Generic", "Partitive", "Instantial")
-    ],
-    SKOS + "altLabel": [OBO_IN_OWL + "hasExactSynonym", OBO + "IAO_0000118"],
+    SKOS + "broader": [f"{ISOTHES}broader{relation}" for relation in _ISO_RELATIONS],
+    SKOS + "narrower": [f"{ISOTHES}narrower{relation}" for relation in _ISO_RELATIONS],
+    SKOS + "altLabel": [rdf.OBO_IN_OWL + "hasExactSynonym", OBO + "IAO_0000118"],
     SKOS + "definition": [OBO + "IAO_0000115"],
     SKOS + "Collection": [SKOS + "OrderedCollection", ISOTHES + "ConceptGroup"],
     DCT + "isReplacedBy": [OBO + "IAO_0100001", "https://schema.org/supersededBy"],
 }
-# Each link with its property, and whether that points the other way.
+# Each link with its property, and whether the property points in the opposite direction.
 _LINKS = (
     (facts.BROADER, SKOS + "broader", False),
     (facts.BROADER, SKOS + "narrower", True),
@@ -56,7 +42,7 @@ _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 @dataclass(frozen=True)
 class Interpretation:
-    """The language of untagged texts; the types that are concepts; more naming properties."""
+    """The language of untagged texts, the types of the concepts, and extra label properties."""
 
     lang: str = ""
     types: tuple[str, ...] = ()
@@ -77,14 +63,8 @@ class Skos:
                 self._kinds[general].append(kind)
 
     def kinds_of(self, *terms: str) -> list[str]:
-        """Properties or classes, with all that specialise them."""
-        found = dict.fromkeys(terms)
-        waiting = list(found)
-        while waiting:
-            new = [kind for kind in self._kinds.get(waiting.pop(), ()) if kind not in found]
-            found |= dict.fromkeys(new)
-            waiting += new
-        return list(found)
+        """These properties or classes, with all their sub-properties or subclasses."""
+        return list(reachable(terms, lambda term: self._kinds.get(term, ())))
 
     def pairs(self, *names: str) -> Iterator[Pair]:
         """The statements of SKOS properties that link two resources."""
@@ -109,7 +89,7 @@ class Skos:
     def deprecated(self) -> set[str]:
         flags = self.triples.of([OWL + "deprecated"])
         flagged = {subject for subject, value in flags if _is_true(value)}
-        # A file may say no more of a concept that it dropped than what replaces it.
+        # For a removed concept, a file may state nothing but its replacement.
         replaced = {old for old, _ in self.triples.of([DCT + "isReplacedBy"])}
         replaced.update(old for _, old in self.triples.of([DCT + "replaces"]) if rdf.is_iri(old))
         if replaced := replaced - flagged - self._typed - self.implied:
@@ -121,7 +101,7 @@ class Skos:
 
     @cached_property
     def implied(self) -> set[str]:
-        """What SKOS's domains and ranges make a concept, described in the file or not."""
+        """The resources that are concepts by SKOS's domains and ranges, even if not described."""
         found = {end for pair in self.pairs(*_SEMANTIC) for end in pair}
         found.update(concept for concept, _ in self.pairs("topConceptOf"))
         return found.union(concept for _, concept in self.pairs("hasTopConcept"))
@@ -209,7 +189,7 @@ class Skos:
         for found in read("pref", RDFS + "label"):
             if (found[1][0], found[1][3]) not in named:
                 yield found
-        for found in read("pref", DCT + "title", DC + "title"):
+        for found in read("pref", DCT + "title", rdf.DC + "title"):
             if found[1][0] in self.schemes and (found[1][0], found[1][3]) not in named:
                 yield found
         for kind in facts.NOTES:
@@ -220,7 +200,7 @@ class Skos:
     def forms(self) -> dict[str, list[str]]:
         """The texts of SKOS-XL labels, and of notes that are resources."""
         forms = defaultdict(list)
-        for subject, value in self.triples.of([SKOSXL + "literalForm", RDF + "value"]):
+        for subject, value in self.triples.of([SKOSXL + "literalForm", rdf.RDF + "value"]):
             if rdf.is_literal(value):
                 forms[subject].append(value)
         return forms
@@ -247,7 +227,7 @@ class Skos:
                     yield triple, (start, kind, end, "")
 
 
-def reading_of(
+def interpret(
     triples: Triples, lang: str | None, types: Iterable[str], labels: Iterable[str]
 ) -> Interpretation:
     """Types and properties may be named by IRI, as `prefix:name`, or by the name alone."""
@@ -259,17 +239,15 @@ def reading_of(
             iri = namespace + rest if namespace else name.strip("<>")
             found = known & {iri} or {one for one in known if rdf.local_name(one) == name}
             if len(found) != 1:
-                choices = sorted(found or map(rdf.local_name, known))
-                raise InputError(
-                    f"{name!r} does not name one {what}. Choose: {listed(choices, 20)}."
-                )
+                choices = listed(sorted(found or map(rdf.local_name, known)), 20)
+                raise InputError(f"{name!r} does not identify one {what}. Choose: {choices}.")
             yield from found
 
     known_types = {kind for _, kind in triples.of([rdf.TYPE]) if rdf.is_iri(kind)}
     return Interpretation(
         lang or "",
-        tuple(resolve(types, known_types, "type of the file")),
-        tuple(resolve(labels, set(triples.pairs), "property of the file")),
+        tuple(resolve(types, known_types, "type in the file")),
+        tuple(resolve(labels, set(triples.pairs), "property in the file")),
     )
 
 

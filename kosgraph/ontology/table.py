@@ -23,13 +23,13 @@ COLUMNS = {
 }
 LINK_COLUMNS = ("broader", "related", "replaced_by")
 
-# All that a table can state, outright or as the inverse of a column.
+# The properties that a table can state, directly or as the inverse of a column.
 PREDICATES = {*COLUMNS.values(), TYPE, SKOS + "narrower"}
 _COLUMN_OF = {"pref": "label", "scopeNote": "scope_note"}
 
 
 def as_table(stated: Facts) -> tuple[list[str], Iterator[list[str]]]:
-    """The header, and a row for each concept. Several values in a cell stand on their own lines."""
+    """The header, and a row for each concept. A cell has one value on each line."""
     cells: dict[str, dict[tuple[str, str], list[str]]] = {
         uri: defaultdict(list) for uri in sorted(facts.having(stated, facts.CONCEPT))
     }
@@ -56,5 +56,5 @@ def as_table(stated: Facts) -> tuple[list[str], Iterator[list[str]]]:
 
 
 def restored(cell: str) -> str:
-    """A cell without the apostrophe that kept a spreadsheet from running it."""
+    """A cell without the apostrophe that an export adds to disable spreadsheet formulas."""
     return cell[1:] if inert(cell[1:]) == cell else cell

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Mask, Sparse, columns_of, position
+from kosgraph.arrays import Ints, Mask, Sparse, position
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import Memo
-from kosgraph.ontology.facts import Fact
+from kosgraph.ontology.facts import LABELS, Fact
+from kosgraph.ontology.traversal import steps_along
 from kosgraph.text.labels import LabelMatcher
 from kosgraph.text.languages import preference, primary
 from kosgraph.text.words import words
 
-PREFERRED, ALTERNATIVE, HIDDEN = LABEL_KINDS = "pref", "alt", "hidden"
+PREFERRED, _, HIDDEN = LABELS
 
 
 class Text(NamedTuple):
@@ -46,7 +47,7 @@ class Texts:
 
 @dataclass(frozen=True)
 class Thesaurus:
-    """`fingerprint` follows the content, so it is the cache key for what is learned from it."""
+    """`fingerprint` is a hash of the content, and the cache key for everything derived from it."""
 
     name: str
     fingerprint: str
@@ -58,7 +59,7 @@ class Thesaurus:
     notes: Texts
     broader: Sparse  # concepts × their parents
     related: Sparse  # symmetric
-    replaced_by: Sparse  # concepts × those that directly replace them
+    replaced_by: Sparse  # concepts × their direct replacements
     exclusion_rules: list[list[str]]  # what `excluded` is derived from
     _matchers: Memo = field(default_factory=Memo, init=False, repr=False, compare=False)
 
@@ -86,11 +87,7 @@ class Thesaurus:
         replaced = np.diff(self.replaced_by.indptr) > 0
         found = {}
         for old in np.flatnonzero(replaced).tolist():
-            reached, frontier = {old}, {old}
-            while frontier:
-                following = (columns_of(self.replaced_by, at).tolist() for at in frontier)
-                frontier = set().union(*following) - reached
-                reached |= frontier
+            reached = steps_along(self.replaced_by, [old])
             if ends := sorted(at for at in reached if not (replaced[at] or self.deprecated[at])):
                 found[old] = ends
         return found
@@ -127,7 +124,7 @@ class Thesaurus:
         )
 
     def below(self, concepts: Iterable[int]) -> Ints:
-        """The concepts themselves and everything under them. Cycles do no harm."""
+        """The concepts themselves and all their descendants. The hierarchy may have cycles."""
         seen = np.zeros(len(self), bool)
         frontier: Ints = np.fromiter(concepts, np.int64)
         while len(frontier):
@@ -142,17 +139,14 @@ class Thesaurus:
 
     def named(self, label: str) -> list[int]:
         """The concepts with this label in any language: live before deprecated, preferred first."""
-        found = self.labels_spelt(label)
-        ranks = [
-            (
-                bool(self.deprecated[self.labels.concept[at]]),
-                self.labels.kind[at] != PREFERRED,
-                self.labels.text[at] != label,
-            )
-            for at in found
-        ]
-        best = (at for at, rank in zip(found, ranks, strict=True) if rank == min(ranks))
-        return sorted({int(self.labels.concept[at]) for at in best})
+        labels, found = self.labels, self.labels_spelt(label)
+
+        def rank(at: int) -> tuple[bool, bool, bool]:
+            deprecated = bool(self.deprecated[labels.concept[at]])
+            return deprecated, labels.kind[at] != PREFERRED, labels.text[at] != label
+
+        best = min(map(rank, found), default=None)
+        return sorted({int(labels.concept[at]) for at in found if rank(at) == best})
 
     def resolve(self, reference: str) -> int:
         """The one concept with this URI (bare or in angle brackets), label or notation."""
@@ -166,7 +160,7 @@ class Thesaurus:
         if found:
             choices = [f"<{self.uris[at]}> ({self.label(at)})" for at in found]
             raise InputError(
-                f"{reference!r} names several concepts of {self.name}: {listed(choices)}. "
+                f"{reference!r} names several concepts in {self.name}: {listed(choices)}. "
                 "Give the URI."
             )
         from kosgraph.text.spelling import did_you_mean
@@ -203,6 +197,6 @@ def resolve_concept(thesauri: Sequence[Thesaurus], reference: str) -> tuple[Thes
         choices = [f"{owner.name}:{reference}" for owner, _ in found]
         raise InputError(f"{reference!r} is in several vocabularies. Choose: {listed(choices)}.")
     if not found:
-        nowhere = f"No vocabulary here could have {reference!r}. Run `kosgraph corpus index`."
+        nowhere = f"There is no vocabulary to look up {reference!r}. Run `kosgraph corpus index`."
         raise NotFoundError(" ".join(misses) or nowhere)
     return found[0]

@@ -13,7 +13,7 @@ from kosgraph.ontology.thesaurus import Texts, Thesaurus
 
 
 def thesaurus_of_facts(name: str, stated: Facts) -> Thesaurus:
-    """Without exclusions."""
+    """A thesaurus with no excluded labels."""
     by_kind = defaultdict(list)
     for fact in stated:
         by_kind[fact[1]].append(fact)

@@ -1,4 +1,4 @@
-"""What a corpus holds, in figures."""
+"""Statistics of a corpus."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -15,7 +15,11 @@ from kosgraph.store.snapshots import snapshot
 
 @dataclass(frozen=True)
 class CorpusSummary(Record):
-    """`unfinished` means that a load or an indexing run is under way or was cut off."""
+    """A corpus's size, and the vocabularies and spaces that index it.
+
+    Attributes:
+        unfinished: Whether a load or an indexing run is in progress or was interrupted.
+    """
 
     name: str
     documents: int
@@ -26,6 +30,17 @@ class CorpusSummary(Record):
 
 @dataclass(frozen=True)
 class CorpusDetails(CorpusSummary):
+    """A corpus's statistics.
+
+    Attributes:
+        languages: The number of documents in each language.
+        terms: The number of distinct terms.
+        memberships: The number of pairs of a term and a document that contains it.
+        concepts_mentioned: The number of distinct concepts that documents mention.
+        mentions: The number of pairs of a concept and a document that mentions it.
+        subjects: The number of pairs of a document and one of its subjects.
+    """
+
     languages: dict[str, int]
     terms: int
     memberships: int

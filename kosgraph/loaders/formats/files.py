@@ -16,7 +16,7 @@ from kosgraph.errors import InputError, listed
 FilePath: TypeAlias = str | os.PathLike[str]
 
 MAX_LINE_LENGTH = 50_000_000
-# A file may unpack to this many times its size, and always to the second figure.
+# A file may unpack to MAX_EXPANSION times its size, or to ALWAYS_UNPACKED bytes if that is more.
 MAX_EXPANSION = 200
 ALWAYS_UNPACKED = 100_000_000
 
@@ -33,7 +33,7 @@ def plain_name(path: FilePath) -> Path:
 
 @contextmanager
 def open_bytes(path: FilePath) -> Iterator[io.BufferedReader]:
-    """A file's unpacked content. Whatever goes wrong while reading it is an InputError."""
+    """A file's unpacked content. Every failure to read it raises InputError."""
     path = Path(path)
     if not path.is_file():
         what = "is not a regular file" if path.exists() else "does not exist"
@@ -42,7 +42,7 @@ def open_bytes(path: FilePath) -> Iterator[io.BufferedReader]:
         with _named_errors(path):
             limit = max(MAX_EXPANSION * path.stat().st_size, ALWAYS_UNPACKED)
             unpacked = _unpack(path, stack)
-        yield io.BufferedReader(_Guarded(unpacked, path, limit), _BUFFER_BYTES)
+        yield io.BufferedReader(_LimitedReader(unpacked, path, limit), _BUFFER_BYTES)
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -77,7 +77,7 @@ def lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
         except UnicodeError:
             raise InputError(
                 f"{path}, line {number + 1}: not {encoding or 'UTF-8'} text. Save it as UTF-8, "
-                "or name its encoding, such as --encoding cp1252."
+                "or give its encoding, such as --encoding cp1252."
             ) from None
         except LookupError:
             raise InputError(f"{encoding!r} is not an encoding. Try cp1252 or latin-1.") from None
@@ -93,7 +93,9 @@ def _unpack(path: Path, stack: ExitStack) -> IO[bytes]:
     archive = stack.enter_context(zipfile.ZipFile(path))
     members = [name for name in archive.namelist() if name[-1] != "/" and "__MACOSX" not in name]
     if len(members) != 1:
-        raise InputError(f"{path} must hold one file, not {listed(members) or 'none'}. Unpack it.")
+        raise InputError(
+            f"{path} must contain one file, not {listed(members) or 'none'}. Unpack it."
+        )
     return stack.enter_context(archive.open(members[0]))
 
 
@@ -102,14 +104,14 @@ def _named_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except PermissionError:
-        raise InputError(f"{path} may not be read. Check its permissions.") from None
+        raise InputError(f"{path} cannot be read. Check its permissions.") from None
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each decompressor has exceptions of its own
-        raise InputError(f"{path} is damaged or cut off ({error}). Fetch it again.") from error
+        raise InputError(f"{path} is damaged or cut off ({error}). Download it again.") from error
 
 
-class _Guarded(io.RawIOBase):
+class _LimitedReader(io.RawIOBase):
     def __init__(self, source: IO[bytes], path: Path, limit: int) -> None:
         self._source, self._path, self._limit, self._read = source, path, limit, 0
 

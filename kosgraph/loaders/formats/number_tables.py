@@ -98,9 +98,8 @@ class _Sheet:
             names = list(map(column_name, header))
             places = [[names.index(name) for name in group if name in names] for group in wanted]
             if all(places):
-                self.filled(
-                    [row for row in self.rows[at:] if len(row[1]) > len(header)], len(header)
-                )
+                too_long = [row for row in self.rows[at:] if len(row[1]) > len(header)]
+                self.filled(too_long, len(header))
                 padded = ((line, cells + [""] * len(header)) for line, cells in self.rows[at:])
                 self.rows = [(line, [cells[one[0]] for one in places]) for line, cells in padded]
                 return

@@ -1,4 +1,4 @@
-"""The tables that go with spaces: a curator's exemplars, and pairs of equivalent texts."""
+"""Read the tables for vector spaces: a curator's exemplars, and pairs of equivalent texts."""
 
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.formats.files import FilePath
@@ -7,26 +7,25 @@ from kosgraph.ontology.table import restored
 
 _CONCEPT = ("uri", "concept", "class", "label")
 _EXEMPLAR = ("exemplar", "key", "entity", "word")
-_FIRST, _SECOND = ("first",), ("second",)
 
 
 def read_pins(path: FilePath, encoding: str | None) -> list[tuple[int, str, str]]:
-    """Each row's line, concept and exemplar. An empty exemplar takes a pin away."""
+    """Each row's line, concept and exemplar. An empty exemplar removes the pin."""
     rows = _two_columns(path, encoding, _CONCEPT, _EXEMPLAR)
     for line, concept, _ in rows:
         if not concept:
-            raise InputError(f"{path}, line {line}: no concept is named. Give its URI or label.")
+            raise InputError(f"{path}, line {line}: the concept is empty. Give a URI or a label.")
     return rows
 
 
 def read_pairs(path: FilePath, encoding: str | None) -> list[tuple[str, str]]:
-    return [(first, second) for _, first, second in _two_columns(path, encoding, _FIRST, _SECOND)]
+    return [(a, b) for _, a, b in _two_columns(path, encoding, ("first",), ("second",))]
 
 
 def _two_columns(
     path: FilePath, encoding: str | None, *names: tuple[str, ...]
 ) -> list[tuple[int, str, str]]:
-    """Each column goes by the first of its names that the header has."""
+    """Each tuple lists the accepted names of one column, in order of preference."""
     table = find_table(path, encoding, lambda row: all(set(row) & set(one) for one in names))
     if table is None:
         raise InputError(

@@ -31,26 +31,7 @@ class DelimitedFile:
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """The line number and the cells of each row below the header that is not empty."""
-        return self._rows(quoted=self.delimiter != "\t" or self._tabs_are_quoted())
-
-    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Like `rows`, but the cells are keyed by column name and empty cells are left out."""
-        width = len(self.columns)
-        for line, cells in self.rows():
-            if len(cells) > width and any(map(str.strip, cells[width:])):
-                raise InputError(
-                    f"{self.path}, line {line}: {len(cells)} cells under {width} columns. "
-                    f"Put quotes around a cell that contains {self.delimiter!r}."
-                )
-            yield (
-                line,
-                {name: cell for name, cell in zip(self.columns, cells, strict=False) if cell},
-            )
-
-    def _body(self) -> Iterator[str]:
-        return islice(lines(self.path, self.encoding), self.header_line, None)
-
-    def _rows(self, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+        quoted = self.delimiter != "\t" or self._tabs_are_quoted()
         reader = _reader(self._body(), self.delimiter, quoted=quoted)
         line = self.header_line + 1
         try:
@@ -63,6 +44,21 @@ class DelimitedFile:
                 f"{self.path}, line {line}: a quoted cell is not closed properly ({error}). "
                 "Double the quotes inside a quoted cell."
             ) from None
+
+    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Like `rows`, but the cells are keyed by column name and empty cells are left out."""
+        width = len(self.columns)
+        for line, cells in self.rows():
+            if len(cells) > width and any(map(str.strip, cells[width:])):
+                raise InputError(
+                    f"{self.path}, line {line}: {len(cells)} cells under {width} columns. "
+                    f"Put quotes around a cell that contains {self.delimiter!r}."
+                )
+            named = zip(self.columns, cells, strict=False)
+            yield line, {name: cell for name, cell in named if cell}
+
+    def _body(self) -> Iterator[str]:
+        return islice(lines(self.path, self.encoding), self.header_line, None)
 
     def _tabs_are_quoted(self) -> bool:
         """Spreadsheets quote the cells of a TSV file; programs write quotes as plain text."""
@@ -128,10 +124,7 @@ def _reader(
     source: Iterable[str], delimiter: str, *, quoted: bool = True, strict: bool = True
 ) -> "Reader":
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(
-        source,
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        strict=strict,
-        skipinitialspace=True,
+        source, delimiter=delimiter, quoting=quoting, strict=strict, skipinitialspace=True
     )

@@ -1,7 +1,7 @@
 """Read keys with their vectors: word2vec text and binary, GloVe, fastText, Wikipedia2Vec, NumPy.
 
-A file's content tells its format, never its name. Keys are read as bytes, so that only the
-format's own separators cut them.
+The format is detected from the content, never from the file name. Keys are read as bytes, so that
+Unicode spaces in a key do not split it.
 """
 
 import io
@@ -10,7 +10,7 @@ import statistics
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -27,19 +27,17 @@ MAX_LINE_BYTES = 30 * MAX_DIMENSIONS
 # Squares of larger values overflow in float32.
 MAX_VALUE = 1e15
 
-_LINES_TO_TELL_THE_WIDTH = 20
+_LINES_TO_DETECT_DIMENSIONS = 20
 _MAX_BINARY_KEY = 10_000
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})\s*")
 _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf)", re.IGNORECASE)
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _CARRIAGE_RETURN_ALONE = re.compile(rb"[^\r\n]*\d ?\r[^\r\n]")
 _NUMPY_STARTS = (b"\x93NUMPY", b"PK\x03\x04")
+_PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 _REFUSED = {
-    b"\xba\x16\x4f\x2f": "is a native fastText model. Load the .vec file that comes with it",
-    **dict.fromkeys(
-        (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"),
-        "is a Python pickle, which could run code. Export it in word2vec's format",
-    ),
+    (b"\xba\x16\x4f\x2f",): "is a native fastText model. Load the .vec file that comes with it",
+    _PICKLE_STARTS: "is a Python pickle, which could run code. Export it in word2vec's format",
 }
 
 
@@ -58,14 +56,14 @@ class _VectorRows(NamedTuple):
 
 @dataclass
 class Skipped:
-    """The places of the keys that were left out. It fills as the blocks are read."""
+    """The line or row numbers of the skipped keys. The lists grow as the blocks are read."""
 
     unreadable: list[int] = field(default_factory=list)
     repeated: list[int] = field(default_factory=list)
 
 
 def read_vectors(path: FilePath, skipped: Skipped, keys: FilePath | None = None) -> Iterator[Block]:
-    """`keys` is a text file that names the rows of a bare NumPy matrix, one to a line."""
+    """`keys` is a text file that has the key of each row of a NumPy matrix, one on each line."""
     with open_bytes(path) as stream:
         start = stream.peek()
         for signature, reason in _REFUSED.items():
@@ -108,10 +106,10 @@ def given_vectors(
 def _checked(parts: Iterable[_VectorRows], skipped: Skipped, where: str) -> Iterator[Block]:
     seen: set[bytes] = set()
     for places, keys, vectors in parts:
-        sound = (np.abs(vectors) < MAX_VALUE).all(axis=1)
-        if not sound.all():
+        valid = (np.abs(vectors) < MAX_VALUE).all(axis=1)
+        if not valid.all():
             raise InputError(
-                f"{where} {places[int(sound.argmin())]}: a value is NaN, infinite or too large. "
+                f"{where} {places[int(valid.argmin())]}: a value is NaN, infinite or too large. "
                 "Correct or remove that vector."
             )
         kept = {}
@@ -143,25 +141,25 @@ def _read(path: FilePath, stream: io.BufferedReader) -> Iterator[_VectorRows]:
     first = list(islice(filled, 1))
     header = _HEADER.fullmatch(first[0][1]) if first else None
     if header is None:
-        promised, parts = None, _text_rows(path, chain(first, filled), None)
+        declared, parts = None, _text_rows(path, chain(first, filled), None)
     else:
-        promised, dimensions = map(int, header.groups())
+        declared, dimensions = map(int, header.groups())
         if not 0 < dimensions <= MAX_DIMENSIONS:
-            raise InputError(f"{path}, line 1: {dimensions:,} cannot be the vectors' length.")
+            raise InputError(f"{path}, line 1: {dimensions:,} is not a valid vector length.")
         if _is_binary(stream.peek(), dimensions):
             parts = _binary_rows(path, stream, dimensions)
         else:
             parts = _text_rows(path, filled, dimensions)
     count = 0
-    with task("Loading vectors", promised) as advance:
+    with task("Loading vectors", declared) as advance:
         for part in parts:
             yield part
             count += len(part.keys)
             advance(len(part.keys))
-    if promised not in (None, count):
+    if declared not in (None, count):
         raise InputError(
-            f"{path} has {count:,} vectors, but its first line promises {promised:,}. "
-            "Fetch it again or, if it was changed on purpose, correct that line."
+            f"{path} has {count:,} vectors, but its first line declares {declared:,}. "
+            "Download it again or, if it was changed on purpose, correct that line."
         )
 
 
@@ -169,7 +167,7 @@ def _filled_lines(path: FilePath, stream: io.BufferedReader) -> Iterator[tuple[i
     for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
         if len(line) > MAX_LINE_BYTES:
             raise InputError(
-                f"{path}, line {number}: longer than {MAX_LINE_BYTES:,} bytes, so it is no vector."
+                f"{path}, line {number}: longer than {MAX_LINE_BYTES:,} bytes. Fix it."
             )
         if content := line.rstrip():
             yield number, content
@@ -192,20 +190,19 @@ def _binary_rows(
             keys.append(content[at:space].lstrip(b"\n"))
             at = space + 1 + width
             values.append(content[space + 1 : at])
-        yield _VectorRows(
-            range(line, line + len(keys)), keys, unpacked(b"".join(values), dimensions)
-        )
+        vectors = unpacked(b"".join(values), dimensions)
+        yield _VectorRows(range(line, line + len(keys)), keys, vectors)
         line, pending = line + len(keys), content[at:]
         if len(pending) > width + _MAX_BINARY_KEY:
             break
     if pending.strip():
-        raise InputError(f"{path} is damaged or cut off at vector {line - 1:,}. Fetch it again.")
+        raise InputError(f"{path} is damaged or cut off at vector {line - 1:,}. Download it again.")
 
 
 def _text_rows(
     path: FilePath, filled: Iterator[tuple[int, bytes]], dimensions: int | None
 ) -> Iterator[_VectorRows]:
-    top = list(islice(filled, _LINES_TO_TELL_THE_WIDTH))
+    top = list(islice(filled, _LINES_TO_DETECT_DIMENSIONS))
     if not top:
         return
     dimensions = dimensions or statistics.mode(_width(line) for _, line in top)
@@ -221,17 +218,15 @@ def _text_rows(
             at = next(at for at, row in enumerate(values) if _numbers([row], dimensions) is None)
             raise InputError(
                 f"{path}, line {some[at][0]}: expected a key and {dimensions:,} numbers. "
-                "Correct or remove that line, or fetch the file again if it was cut off."
+                "Correct or remove that line, or download the file again if it was cut off."
             )
         yield _VectorRows([number for number, _ in some], keys, vectors)
 
 
 def _width(line: bytes) -> int:
-    """How many numbers end a line, after at least one word of a key."""
+    """The count of numbers at the end of a line. The first word is always part of the key."""
     cells = line.partition(b"\t")[2].split() if b"\t" in line else line.split()[1:]
-    return next(
-        (n for n, cell in enumerate(cells[::-1]) if not _NUMBER.fullmatch(cell)), len(cells)
-    )
+    return len(list(takewhile(_NUMBER.fullmatch, reversed(cells))))
 
 
 def _key_and_values(line: bytes, dimensions: int) -> tuple[bytes, bytes]:
@@ -239,7 +234,7 @@ def _key_and_values(line: bytes, dimensions: int) -> tuple[bytes, bytes]:
         key, _, values = line.partition(b"\t" if b"\t" in line else b" ")
         return key, values
     key, *cells = line.rsplit(None, dimensions)
-    # A key may hold spaces, and end as `Apollo 11` does; a decimal there is one value too many.
+    # A key may end in an integer, as in `Apollo 11`. A decimal there is an extra value.
     *before, last = key.split()
     if before and b"." in last and _NUMBER.fullmatch(last):
         cells.append(last)
@@ -266,14 +261,14 @@ def _numpy_arrays(
         names = [one.tolist() for one in arrays if one.ndim == 1 and one.dtype.kind in "US"]
     except Exception as error:  # NumPy, zipfile and zlib each have exceptions of their own
         pickled = "pickle" in str(error)
-        reason = "holds Python objects, which could run code" if pickled else "is damaged"
+        reason = "contains Python objects, which could run code" if pickled else "is damaged"
         raise InputError(f"{path} {reason}. Save it again with plain arrays.") from error
     if keys is not None:
         written = [line.rstrip("\n") for line in lines(keys)]
         names = [[key for key in written if key]]
     if len(matrices) != 1 or len(names) != 1:
         raise InputError(
-            f"{path} must hold one matrix and one array of keys. "
-            "For a matrix alone, name a file with a key on each line: --keys FILE."
+            f"{path} must contain one matrix and one array of keys. "
+            "If it has only a matrix, add --keys FILE, with one key on each line."
         )
     return names[0], matrices[0]

@@ -17,7 +17,7 @@ from kosgraph.loaders.formats.vocabulary_tables import deprecate_unnamed, read_t
 from kosgraph.ontology import rdf
 from kosgraph.ontology.blank_nodes import name_blank_nodes
 from kosgraph.ontology.rdf import OWL, RDFS, SKOS, Repair, Triples
-from kosgraph.ontology.skos import Skos, reading_of
+from kosgraph.ontology.skos import Skos, interpret
 from kosgraph.text.languages import language_tag
 
 if TYPE_CHECKING:
@@ -25,32 +25,39 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = "FilePath | rdflib.Graph"
 
-# Neo4j's index keys end near 8 kB.
+# Neo4j limits an index key to about 8 kB.
 MAX_URI_LENGTH = 2000
 
 _TABLES = (".csv", ".tsv", ".tab")
 _RDF_START = re.compile(
     rb"(?i)\s*(#.*\s+)*(@prefix|@base|prefix\s|<\?xml|<rdf:|[{\[]|\S+\s+<\S+>\s)"
 )
-_NAMING = (SKOS + "prefLabel", SKOS + "altLabel", SKOS + "hiddenLabel", RDFS + "label")
+_LABEL_PROPERTIES = (SKOS + "prefLabel", SKOS + "altLabel", SKOS + "hiddenLabel", RDFS + "label")
 
 
 class ReadOptions(TypedDict, total=False):
-    """How files are read."""
+    """Options for reading vocabulary files.
 
-    lang: str | None  # of labels without a tag
-    type: str | Sequence[str]  # its instances are the concepts
-    label: str | Sequence[str]  # a property that names them
-    context: FilePath | Sequence[FilePath]  # a local copy of a JSON-LD context
+    Attributes:
+        lang: The language of labels and notes without a tag. `FILE@lang` sets it for one file.
+        type: The RDF types whose instances are the concepts.
+        label: More RDF properties that contain preferred labels.
+        context: Local copies of the JSON-LD contexts that a file refers to by URL.
+        encoding: The files' encoding, if it is not UTF-8 or UTF-16.
+    """
+
+    lang: str | None
+    type: str | Sequence[str]
+    label: str | Sequence[str]
+    context: FilePath | Sequence[FilePath]
     encoding: str | None
 
 
 def read_vocabulary(sources: Sequence[Source], **options: Unpack[ReadOptions]) -> Skos:
-    """A file named `FILE@lang` has its untagged labels in that language."""
+    """Read all sources as one vocabulary. `FILE@lang` sets the language of a file's labels."""
     if unknown := sorted(options.keys() - ReadOptions.__optional_keys__):
-        raise TypeError(
-            f"Unknown option {listed(unknown)}. There is: {listed([*ReadOptions.__annotations__])}."
-        )
+        valid = listed([*ReadOptions.__annotations__])
+        raise TypeError(f"Unknown option {listed(unknown)}. The options are: {valid}.")
     if not sources:
         raise InputError("Name at least one vocabulary file.")
     lang, encoding = options.get("lang"), options.get("encoding")
@@ -66,7 +73,7 @@ def read_vocabulary(sources: Sequence[Source], **options: Unpack[ReadOptions]) -
         if suffix in _TABLES or (suffix == ".txt" and not _RDF_START.match(content)):
             read_table(path, own_lang or lang or "", encoding, triples)
         else:
-            known = {name: len(triples.pairs.get(name, ())) for name in _NAMING}
+            known = {name: len(triples.pairs.get(name, ())) for name in _LABEL_PROPERTIES}
             read_rdf(path, content, triples, several(options.get("context", ())))
             if own_lang:
                 _tag_labels(triples, known, own_lang)
@@ -75,13 +82,11 @@ def read_vocabulary(sources: Sequence[Source], **options: Unpack[ReadOptions]) -
     name_blank_nodes(triples)
     triples.repairs += [Repair(rdf.IMPORT_IGNORED, *pair) for pair in triples.of([OWL + "imports"])]
     types, labels = several(options.get("type", ())), several(options.get("label", ()))
-    vocabulary = Skos(triples, reading_of(triples, lang, types, labels))
+    vocabulary = Skos(triples, interpret(triples, lang, types, labels))
     if not vocabulary.concepts:
         raise _no_concepts(sources, triples)
     if len(longest := max(vocabulary.nodes, key=len)) > MAX_URI_LENGTH:
-        raise InputError(
-            f"{longest[:80]}… is longer than {MAX_URI_LENGTH:,} characters. Shorten it."
-        )
+        raise InputError(f"{longest[:80]}… has over {MAX_URI_LENGTH:,} characters. Shorten it.")
     return vocabulary
 
 
@@ -103,7 +108,7 @@ def _no_concepts(sources: Sequence[Source], triples: Triples) -> InputError:
     types = sorted({rdf.local_name(kind) for _, kind in triples.of([rdf.TYPE])})
     advice = "Check that it is the right file."
     if imports := [url for _, url in triples.of([OWL + "imports"])]:
-        advice = f"It imports {listed(imports)}: download that and name it as one more file."
+        advice = f"It imports {listed(imports)}. Download that file and load both together."
     elif types:
-        advice = f"If things of another type are its concepts, add --type: {listed(types)}."
+        advice = f"If the concepts have another type, give it with --type: {listed(types)}."
     return InputError(f"There is no SKOS concept and no class in {listed(names)}. {advice}")

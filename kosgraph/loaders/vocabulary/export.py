@@ -1,4 +1,4 @@
-"""Write a vocabulary's triples in the syntax that a file's name asks for."""
+"""Write a vocabulary's triples in the syntax that the file ending selects."""
 
 import re
 import secrets
@@ -44,13 +44,13 @@ def check_ending(path: FilePath) -> None:
     known = plain_name(path).suffix.lower() in _SYNTAXES and Path(path).suffix.lower() != ".zip"
     if not known and Path(path).suffix.lower() != ".csv":
         raise InputError(
-            f"Cannot tell which format {path} should have. End it in .ttl, .rdf, .nt or .jsonld, "
-            "with or without .gz, or in .csv."
+            f"{path} has an unknown file ending. Use .ttl, .rdf, .nt or .jsonld, each with or "
+            "without .gz, or use .csv."
         )
 
 
 def export_vocabulary(source: Skos, path: FilePath) -> int:
-    """Returns how many triples the vocabulary has."""
+    """Write the file, and return the number of triples in the vocabulary."""
     ordered = _ordered(source.triples)
     syntax = _SYNTAXES.get(plain_name(path).suffix.lower())
     if syntax is None:
@@ -83,7 +83,7 @@ def as_rdflib(triples: Triples) -> "rdflib.Graph":
 
 
 def _ordered(triples: Triples) -> list[Triple]:
-    """By subject with its types first, so that two exports compare line by line."""
+    """Sorted by subject, with types first, so that two exports can be compared line by line."""
     ordered = sorted(triples)
     ordered.sort(key=lambda triple: triple[1] != rdf.TYPE)
     ordered.sort(key=lambda triple: triple[0])
@@ -99,7 +99,7 @@ def _n_triples(triples: list[Triple]) -> Iterator[str]:
 
 
 def _serialised(triples: list[Triple], syntax: RdfFormat, prefixes: dict[str, str]) -> bytes:
-    # The library writes `en-gb` for `en-GB` and drops xsd:string, so both pass through it marked.
+    # The library writes `en-gb` for `en-GB` and drops xsd:string, so a marker protects both.
     mark = f"-x-{secrets.token_hex(4)}"
 
     def quads() -> Iterator[pyoxigraph.Quad]:
@@ -118,14 +118,14 @@ def _serialised(triples: list[Triple], syntax: RdfFormat, prefixes: dict[str, st
             expat.ParserCreate(namespace_separator=" ").Parse(content, True)
         except expat.ExpatError:
             raise InputError(
-                "RDF/XML cannot hold a character or a property's name of this vocabulary. "
+                "RDF/XML cannot represent a character or a property name in this vocabulary. "
                 "Export it as Turtle."
             ) from None
     return content
 
 
 def _prefixes(triples: Triples) -> dict[str, str]:
-    """The source's own and the usual ones, if they are used and need no escapes after them."""
+    """The source's prefixes and the common ones, if they are used and need no escaping."""
     iris = triples.subjects().union(triples.pairs, (o for _, _, o in triples if rdf.is_iri(o)))
     folders = {iri[: max(iri.rfind("/"), iri.rfind("#")) + 1] for iri in iris} | {rdf.XSD}
     found = {}

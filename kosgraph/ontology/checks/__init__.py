@@ -7,16 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kosgraph.blocks import Block, Table
-from kosgraph.ontology.checks import labels, links, schemes
-from kosgraph.ontology.checks.inspection import SEVERITIES, Check, Inspection
+from kosgraph.ontology.checks import labels, links, schemes  # noqa: F401 (they declare the checks)
+from kosgraph.ontology.checks.declare import DECLARED, SEVERITIES
+from kosgraph.ontology.checks.inspection import Inspection
 from kosgraph.ontology.skos import Skos
 from kosgraph.progress import task
 from kosgraph.records import Record
 
-CHECKS: list[Check] = sorted(
-    [*labels.checks, *links.checks, *schemes.checks],
-    key=lambda check: (SEVERITIES.index(check.severity), check.id),
-)
+CHECKS = sorted(DECLARED, key=lambda check: (SEVERITIES.index(check.severity), check.id))
 
 _EXAMPLES = {"error": 10, "warning": 3, "info": 1}
 _NAMED_IN_AN_EXAMPLE = 4
@@ -24,7 +22,15 @@ _NAMED_IN_AN_EXAMPLE = 4
 
 @dataclass(frozen=True)
 class Finding(Record):
-    """`concepts` are the URIs of the resources concerned, and `labels` their names."""
+    """One fault that a check found.
+
+    Attributes:
+        check: The id of the check.
+        severity: `error`, `warning` or `info`.
+        concepts: The URIs of the resources concerned.
+        labels: The label of each of these resources, or an empty string.
+        detail: The values concerned, such as a shared label. It may be empty.
+    """
 
     check: str
     severity: str
@@ -33,6 +39,7 @@ class Finding(Record):
     detail: str
 
     def example(self) -> str:
+        """The finding as one line of text, with its first few concepts."""
         pairs = zip(self.labels[:_NAMED_IN_AN_EXAMPLE], self.concepts, strict=False)
         names = [f"{label} <{uri}>".strip() for label, uri in pairs]
         names += [f"and {more:,} more"] if (more := len(self.concepts) - len(names)) else []
@@ -41,7 +48,13 @@ class Finding(Record):
 
 @dataclass(frozen=True)
 class CheckCount(Record):
-    """`deprecated` of the `count` findings concern a deprecated concept. Those come last."""
+    """The number of findings of one check.
+
+    Attributes:
+        deprecated: How many of the findings concern a deprecated concept. They are listed last.
+        title: What is wrong.
+        fix: How to fix it.
+    """
 
     check: str
     severity: str
@@ -53,7 +66,15 @@ class CheckCount(Record):
 
 @dataclass(frozen=True)
 class CheckReport(Record):
-    """`summary` has the checks that found something, errors first; `passed` names the others."""
+    """The result of checking a vocabulary.
+
+    Attributes:
+        concepts: The number of concepts that were checked.
+        errors: The number of findings that break an integrity condition of SKOS.
+        summary: The checks that found something, errors first.
+        passed: The ids of the checks that found nothing.
+        findings: Every finding, in the order of `summary`.
+    """
 
     concepts: int
     errors: int
@@ -74,26 +95,28 @@ class CheckReport(Record):
             f"Checks that found nothing: {len(self.passed)} of {len(CHECKS)}."
         )
         if any(group.count > _EXAMPLES[group.severity] for group in self.summary):
-            yield "--json and --output give every finding."
+            yield "Use --json or --output to see every finding."
 
 
 def run_checks(source: Skos, lang: str | None = None) -> CheckReport:
     inspection = Inspection(source, lang)
     findings, summary, passed = [], [], []
 
-    def order(found: tuple[tuple[str, ...], str]) -> tuple[object, ...]:
-        return not source.deprecated.isdisjoint(found[0]), found
+    def is_deprecated(uris: tuple[str, ...]) -> bool:
+        return not source.deprecated.isdisjoint(uris)
 
     with task("Checking", len(CHECKS)) as advance:
         for check in CHECKS:
-            found = sorted(set(check.find(inspection)), key=order)
+            found = sorted(set(check.find(inspection)), key=lambda f: (is_deprecated(f[0]), f))
             findings += [
                 Finding(check.id, check.severity, uris, tuple(map(inspection.name, uris)), detail)
                 for uris, detail in found
             ]
             if found:
-                counts = len(found), sum(not source.deprecated.isdisjoint(f[0]) for f in found)
-                summary.append(CheckCount(check.id, check.severity, *counts, *check.advice))
+                counts = len(found), sum(is_deprecated(uris) for uris, _ in found)
+                summary.append(
+                    CheckCount(check.id, check.severity, *counts, check.title, check.fix)
+                )
             else:
                 passed.append(check.id)
             advance(1)

@@ -1,9 +1,9 @@
-"""How a check is declared, and the views of a vocabulary that several checks share."""
+"""The views of a vocabulary that several checks share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from kosgraph.ontology import facts
 from kosgraph.ontology.facts import Fact
@@ -13,27 +13,8 @@ from kosgraph.ontology.skos import Skos
 K = TypeVar("K")
 V = TypeVar("V")
 
-ERROR, WARNING, INFO = SEVERITIES = "error", "warning", "info"
-
 # The resources concerned, and a detail.
 Found: TypeAlias = Iterator[tuple[tuple[str, ...], str]]
-Find: TypeAlias = "Callable[[Inspection], Found]"
-
-
-class Check(NamedTuple):
-    id: str
-    severity: str
-    advice: tuple[str, str]  # what is wrong, and how to fix it
-    find: Find
-
-
-class Checks(list[Check]):
-    def declare(self, id: str, severity: str, title: str, fix: str) -> Callable[[Find], Find]:
-        def register(find: Find) -> Find:
-            self.append(Check(id, severity, (title, fix), find))
-            return find
-
-        return register
 
 
 def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, set[V]]:
@@ -56,7 +37,7 @@ class Inspection:
         self.source, self.concepts, self._lang = source, source.concepts, lang
         self._names: dict[str, str] = {}
         self.texts: set[Fact] = set()
-        # SKOS's rules hold for its own label properties, not for rdfs:label or a title.
+        # SKOS's rules apply to its own label properties, not for rdfs:label or a title.
         self.skos_labels: set[Fact] = set()
         stand_ins = {RDFS + "label", DCT + "title", DC + "title", *source.reading.labels}
         for (_, predicate, _), fact in source.texts():
@@ -87,7 +68,7 @@ class Inspection:
 
     @cached_property
     def undefined(self) -> set[str]:
-        """What SKOS links make a concept, though the file does not describe it."""
+        """The resources that SKOS links use as concepts, but that the file does not describe."""
         return self.source.implied - self.source.triples.subjects()
 
     def links(self, name: str, inverse: str) -> set[Pair]:

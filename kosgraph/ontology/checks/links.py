@@ -1,6 +1,6 @@
 """Checks of the hierarchy and of the other links between concepts."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from itertools import compress
 
 import numpy as np
@@ -8,20 +8,10 @@ from scipy.sparse.csgraph import connected_components
 
 from kosgraph.arrays import Sparse, sparse
 from kosgraph.ontology.ancestry import Ancestry
-from kosgraph.ontology.checks.inspection import (
-    ERROR,
-    INFO,
-    WARNING,
-    Checks,
-    Found,
-    Inspection,
-    each,
-    grouped,
-    unordered,
-)
+from kosgraph.ontology.checks import declare
+from kosgraph.ontology.checks.inspection import Found, Inspection, each, grouped, unordered
 from kosgraph.ontology.rdf import Pair
-
-checks = Checks()
+from kosgraph.ontology.traversal import reachable
 
 _INVERSES = (
     ("broader", "narrower"),
@@ -49,12 +39,12 @@ def _components(links: Collection[Pair], *, strong: bool) -> Iterable[set[str]]:
 
 
 def _implied(links: Collection[Pair], pairs: Collection[Pair]) -> set[Pair]:
-    """The pairs that one link or more lead along, from the first concept up to the second."""
+    """The pairs in which a path of one or more links leads from the first concept to the second."""
     if not pairs:
         return set()
     number, matrix = _as_matrix(links)
     pairs = [(a, b) for a, b in pairs if a in number and b in number]
-    # A concept lies above itself only if one of its parents lies under it.
+    # A concept is its own ancestor only if one of its parents is also its descendant.
     parents = grouped(links) if any(a == b for a, b in pairs) else {}
     tests = [(a, b, start) for a, b in pairs for start in (parents.get(a, ()) if a == b else [a])]
     lower = np.array([number[start] for _, _, start in tests], np.int32)
@@ -62,142 +52,124 @@ def _implied(links: Collection[Pair], pairs: Collection[Pair]) -> set[Pair]:
     return {(a, b) for a, b, _ in compress(tests, Ancestry(matrix).is_under(lower, upper))}
 
 
-def _above(parents: Mapping[str, set[str]], start: Iterable[str], avoiding: str = "") -> set[str]:
-    """What lies one link or more above `start`."""
-    seen, waiting = {avoiding}, list(start)
-    while waiting:
-        for parent in parents.get(waiting.pop(), ()):
-            if parent not in seen:
-                seen.add(parent)
-                waiting.append(parent)
-    return seen - {avoiding}
+def _ancestors(view: Inspection, start: str, avoiding: str) -> set[str]:
+    """`start` and its ancestors, on paths that do not pass through `avoiding`."""
+    return set(reachable([start], lambda node: view.parents.get(node, set()) - {avoiding}))
 
 
-@checks.declare(
+@declare.error(
     "rc",
-    ERROR,
-    "related concepts of which one is under the other (S27)",
-    "Remove the related link, or the link of the hierarchy.",
+    "related concepts where one is an ancestor of the other (S27)",
+    "Remove the related link or the broader link.",
 )
-def relation_clashes(it: Inspection) -> Found:
-    related = [*it.related, *((b, a) for a, b in it.related)]
-    clashes = _implied(it.direct | it.transitive, related)
+def relation_clashes(view: Inspection) -> Found:
+    related = [*view.related, *((b, a) for a, b in view.related)]
+    clashes = _implied(view.direct | view.transitive, related)
     return ((pair, "") for pair in unordered(clashes))
 
 
-@checks.declare(
+@declare.error(
     "mc",
-    ERROR,
-    "exactMatch beside a broad, narrow or related match (S46)",
+    "exactMatch together with a broad, narrow or related match (S46)",
     "Keep one of the mappings.",
 )
-def mapping_clashes(it: Inspection) -> Found:
-    others = unordered(it.source.pairs("broadMatch", "narrowMatch", "relatedMatch"))
-    return ((pair, "") for pair in others & unordered(it.source.pairs("exactMatch")))
+def mapping_clashes(view: Inspection) -> Found:
+    others = unordered(view.source.pairs("broadMatch", "narrowMatch", "relatedMatch"))
+    return ((pair, "") for pair in others & unordered(view.source.pairs("exactMatch")))
 
 
-@checks.declare("chr", WARNING, "cycle in the hierarchy", "Remove one broader link of the cycle.")
-def cycles(it: Inspection) -> Found:
-    links = it.direct | it.transitive
+@declare.warning("chr", "cycle in the hierarchy", "Remove one broader link of the cycle.")
+def cycles(view: Inspection) -> Found:
+    links = view.direct | view.transitive
     for component in _components(links, strong=True):
         if len(component) > 1 or (min(component),) * 2 in links:
             yield tuple(sorted(component)), ""
 
 
-@checks.declare(
+@declare.warning(
     "hr",
-    WARNING,
-    "broader link that a longer path already gives",
+    "redundant broader link, implied by a longer path",
     "Remove the direct link from the first concept to the second.",
 )
-def hierarchical_redundancy(it: Inspection) -> Found:
-    forks = {
-        concept: parents - {concept} for concept, parents in it.parents.items() if len(parents) > 1
-    }
+def hierarchical_redundancy(view: Inspection) -> Found:
+    forks = {child: found - {child} for child, found in view.parents.items() if len(found) > 1}
     pairs = {
         (parent, other)
         for concept, parents in forks.items()
-        for parent in filter(it.parents.__contains__, parents)
+        for parent in filter(view.parents.__contains__, parents)
         for other in (concept, *parents - {parent})
     }
-    implied = _implied(it.direct, pairs)
+    implied = _implied(view.direct, pairs)
     for concept, parents in forks.items():
-        for parent in filter(it.parents.__contains__, parents):
+        for parent in filter(view.parents.__contains__, parents):
             if (parent, concept) in implied:  # in a cycle, the longer path must avoid the concept
-                higher = _above(it.parents, [parent], concept) & parents
+                higher = _ancestors(view, parent, concept) & parents
             else:
                 higher = {other for other in parents if (parent, other) in implied}
             yield from (((concept, other), "") for other in higher - {parent})
 
 
-@checks.declare(
-    "oc", WARNING, "concept with no link to another", "Give it a broader or a related concept."
-)
-def orphans(it: Inspection) -> Found:
-    return each(it.concepts.difference(end for link in it.semantic for end in link))
+@declare.warning("oc", "concept with no link to another", "Give it a broader or a related concept.")
+def orphans(view: Inspection) -> Found:
+    return each(view.concepts.difference(end for link in view.semantic for end in link))
 
 
-@checks.declare(
+@declare.warning(
     "dcc",
-    WARNING,
-    "cluster of concepts cut off from the largest one",
+    "cluster of concepts not linked to the main cluster",
     "Link it to the rest, unless it is meant to stand alone.",
 )
-def disconnected_clusters(it: Inspection) -> Found:
-    own = (sorted(cluster & it.concepts) for cluster in _components(it.semantic, strong=False))
+def disconnected_clusters(view: Inspection) -> Found:
+    own = (sorted(cluster & view.concepts) for cluster in _components(view.semantic, strong=False))
     clusters = sorted(filter(None, own), key=lambda cluster: (-len(cluster), cluster))
     return ((tuple(cluster), "") for cluster in clusters[1:])
 
 
-@checks.declare("rrc", WARNING, "concept related to itself", "Remove the link.")
-def reflexive_relations(it: Inspection) -> Found:
-    return each(a for a, b in it.semantic if a == b)
+@declare.warning("rrc", "concept related to itself", "Remove the link.")
+def reflexive_relations(view: Inspection) -> Found:
+    return each(a for a, b in view.semantic if a == b)
 
 
-@checks.declare(
+@declare.info(
     "urc",
-    INFO,
     "link whose inverse is not stated",
     "State both directions if other tools need them; kosgraph does not.",
 )
-def unidirectional_links(it: Inspection) -> Found:
+def unidirectional_links(view: Inspection) -> Found:
     for name, inverse in {*_INVERSES, *((b, a) for a, b in _INVERSES)}:
-        back = set(it.source.pairs(inverse))
-        for a, b in it.source.pairs(name):
-            ours = not name.endswith("Match") or (a in it.concepts and b in it.concepts)
+        back = set(view.source.pairs(inverse))
+        for a, b in view.source.pairs(name):
+            ours = not name.endswith("Match") or (a in view.concepts and b in view.concepts)
             if ours and (b, a) not in back:
                 yield (a, b), f"{name} without {inverse}"
 
 
-@checks.declare(
+@declare.info(
     "var",
-    INFO,
     "siblings that are also related",
     "Remove the related link, unless it says more than the shared parent does.",
 )
-def valueless_associations(it: Inspection) -> Found:
-    for a, b in unordered(it.source.pairs("related")):
-        if a != b and not it.parents.get(a, set()).isdisjoint(it.parents.get(b, ())):
+def valueless_associations(view: Inspection) -> Found:
+    for a, b in unordered(view.source.pairs("related")):
+        if a != b and not view.parents.get(a, set()).isdisjoint(view.parents.get(b, ())):
             yield (a, b), ""
 
 
-@checks.declare(
+@declare.warning(
     "strc",
-    WARNING,
     "pair linked only by broaderTransitive or narrowerTransitive",
     "State skos:broader; the transitive properties are for inferred links.",
 )
-def solely_transitive(it: Inspection) -> Found:
-    return ((pair, "") for pair in it.transitive - _implied(it.direct, it.transitive))
+def solely_transitive(view: Inspection) -> Found:
+    return ((pair, "") for pair in view.transitive - _implied(view.direct, view.transitive))
 
 
-@checks.declare(
+@declare.warning(
     "undefined",
-    WARNING,
     "link to a concept that the vocabulary does not describe",
     "Correct the URI, or describe the concept.",
 )
-def undefined_concepts(it: Inspection) -> Found:
-    links = (link for link in it.semantic | it.tops if not it.undefined.isdisjoint(link))
+def undefined_concepts(view: Inspection) -> Found:
+    links = (link for link in view.semantic | view.tops if not view.undefined.isdisjoint(link))
     linked = grouped(pair for a, b in links for pair in ((a, b), (b, a)))
-    return (((uri, *sorted(linked.get(uri, ()))), "") for uri in it.undefined)
+    return (((uri, *sorted(linked.get(uri, ()))), "") for uri in view.undefined)

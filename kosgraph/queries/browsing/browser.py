@@ -1,5 +1,6 @@
-"""Answer questions about one version of a vocabulary, with labels in the language asked for."""
+"""Browse one version of a vocabulary, with labels in the requested language."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import islice
@@ -11,17 +12,10 @@ from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology import facts
 from kosgraph.ontology.hierarchy import Hierarchy
-from kosgraph.ontology.thesaurus import LABEL_KINDS, Thesaurus
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.queries.browsing import results
 from kosgraph.queries.browsing.finder import Finder, search_key
-from kosgraph.queries.browsing.results import (
-    Branch,
-    ConceptDetails,
-    ConceptName,
-    ConceptText,
-    FoundConcept,
-    Mapping,
-    Similarity,
-)
+from kosgraph.queries.browsing.results import Branch, ConceptName, ConceptText, FoundConcept
 from kosgraph.store.counts import uses_of_concept
 from kosgraph.store.vocabularies import concept_facts, group_names
 from kosgraph.text.languages import preference
@@ -38,7 +32,7 @@ class Browser:
     def __init__(self, graph: Graph, thesaurus: Thesaurus) -> None:
         self._graph, self._thesaurus = graph, thesaurus
 
-    def show(self, reference: str, lang: str | None) -> ConceptDetails:
+    def show(self, reference: str, lang: str | None) -> results.ConceptDetails:
         thesaurus = self._thesaurus
         concept = thesaurus.resolve(reference)
         uri = thesaurus.uris[concept]
@@ -52,7 +46,7 @@ class Browser:
         notes = [ConceptText(*note) for note in thesaurus.notes.of(concept)]
         successors = (thesaurus.index(f[2]) for f in stated if f[1] == facts.REPLACED_BY)
         paths = sorted(islice(self._hierarchy.paths(concept), MAX_PATHS), key=len)
-        return ConceptDetails(
+        return results.ConceptDetails(
             *self._naming(concept, lang),
             notation=thesaurus.notations[concept],
             deprecated=bool(thesaurus.deprecated[concept]),
@@ -64,7 +58,7 @@ class Browser:
             related=self._names(columns_of(thesaurus.related, concept).tolist(), lang),
             replaced_by=self._names((at for at in successors if at is not None), lang),
             paths=tuple(tuple(self._name(step, lang) for step in path) for path in paths),
-            mappings=tuple(Mapping(f[1], f[2]) for f in stated if f[1] in facts.MAPPINGS),
+            mappings=tuple(results.Mapping(f[1], f[2]) for f in stated if f[1] in facts.MAPPINGS),
             schemes=self._group_names(stated, facts.IN_SCHEME),
             collections=self._group_names(stated, facts.MEMBER_OF),
             mentioned_in=mentioned_in,
@@ -88,31 +82,31 @@ class Browser:
                 )
 
     def tree(self, reference: str | None, depth: int, lang: str | None) -> Iterator[Branch]:
-        """A concept with several parents stands under each, and is unfolded under the first."""
+        """A concept with several parents is listed under each, and expanded under the first."""
         thesaurus, hierarchy = self._thesaurus, self._hierarchy
         waiting: list[tuple[int, int, str | None]] = []
-        unfolded = set()
+        expanded = set()
 
-        def unfold(parent: int | None, level: int) -> None:
-            unfolded.add(parent)
+        def expand(parent: int | None, level: int) -> None:
+            expanded.add(parent)
             below = hierarchy.tops if parent is None else hierarchy.children(parent)
             uri = None if parent is None else thesaurus.uris[parent]
             waiting.extend((at, level, uri) for at in reversed(self._ordered(below, lang)))
 
-        unfold(None if reference is None else thesaurus.resolve(reference), 1)
+        expand(None if reference is None else thesaurus.resolve(reference), 1)
         while waiting:
             concept, level, parent = waiting.pop()
             children, notation = len(hierarchy.children(concept)), thesaurus.notations[concept]
             yield Branch(*self._naming(concept, lang), level, parent, children, notation)
-            if level < depth and concept not in unfolded:
-                unfold(concept, level + 1)
+            if level < depth and concept not in expanded:
+                expand(concept, level + 1)
 
-    def similarity(self, a: str, b: str, lang: str | None) -> Similarity:
+    def similarity(self, a: str, b: str, lang: str | None) -> results.Similarity:
         one, other = self._thesaurus.resolve(a), self._thesaurus.resolve(b)
         wu_palmer, path, distance, ancestor = self._hierarchy.similarity(one, other)
         common = None if ancestor is None else self._name(ancestor, lang)
         names = self._name(one, lang), self._name(other, lang)
-        return Similarity(*names, wu_palmer, path, distance, common)
+        return results.Similarity(*names, wu_palmer, path, distance, common)
 
     def _matches(self, query: str, lang: str | None) -> Iterator[tuple[int, float, str, str]]:
         thesaurus, labels = self._thesaurus, self._thesaurus.labels
@@ -166,12 +160,12 @@ class Browser:
 
     @cached_property
     def _by_notation(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
+        found = defaultdict(list)
         for concept, notation in enumerate(self._thesaurus.notations):
             if notation:
-                found.setdefault(notation, []).append(concept)
+                found[notation].append(concept)
         return found
 
 
 def _rank(kind: str) -> int:
-    return LABEL_KINDS.index(kind) if kind in LABEL_KINDS else 1
+    return facts.LABELS.index(kind) if kind in facts.LABELS else 1

@@ -1,4 +1,4 @@
-"""Find concepts by what someone types: in any language, by prefix, despite accents and typos."""
+"""Find concepts by label: in any language, by prefix, despite accents and typos."""
 
 import unicodedata
 from bisect import bisect_left
@@ -14,13 +14,13 @@ from rapidfuzz.distance import OSA
 from kosgraph.arrays import Floats, Ints, Mask, Sparse, occurrences
 from kosgraph.text.words import words
 
-# An equal label scores 1. Below it, labels that hold every word typed and labels that are spelt
-# alike overlap, so that "econmics" finds "economics" before "economics of education".
+# An equal label scores 1. The score ranges of prefix matches and of similar spellings overlap, so
+# that "econmics" finds "economics" before "economics of education".
 _WITHOUT_ACCENTS = 0.95
 _EVERY_WORD, _FOR_COVERAGE, _FOR_THE_START = 0.6, 0.25, 0.05
 _AFTER_CORRECTION = 0.8
-_SPELT_ALIKE = 0.8
-_LEAST_LIKENESS = 72
+_SIMILAR_SPELLING = 0.8
+_MIN_RATIO = 72
 _LETTERS_FOR_TYPOS = 4, 8
 
 _LATIN = regex.compile(r"[\p{Latin}--a-z]", regex.V1)
@@ -45,14 +45,14 @@ class Finder:
         key = search_key(query)
         if not key:
             return np.zeros(len(self.keys))
-        likeness = process.cdist([key], self.keys, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
-        scores: Floats = likeness[0].astype(float) * (_SPELT_ALIKE / 100)
+        ratios = process.cdist([key], self.keys, scorer=fuzz.ratio, score_cutoff=_MIN_RATIO)
+        scores: Floats = ratios[0].astype(float) * (_SIMILAR_SPELLING / 100)
         found, corrected = self._with_every_word(key.split())
         at = np.flatnonzero(found)
-        worth = _EVERY_WORD + _FOR_COVERAGE * np.minimum(len(key) / self._lengths[at], 1)
-        worth += _FOR_THE_START * np.array([self.keys[i].startswith(key) for i in at.tolist()])
-        scores[at] = np.maximum(scores[at], worth * (_AFTER_CORRECTION if corrected else 1))
-        for same in np.flatnonzero(likeness[0] == 100).tolist():
+        score = _EVERY_WORD + _FOR_COVERAGE * np.minimum(len(key) / self._lengths[at], 1)
+        score += _FOR_THE_START * np.array([self.keys[i].startswith(key) for i in at.tolist()])
+        scores[at] = np.maximum(scores[at], score * (_AFTER_CORRECTION if corrected else 1))
+        for same in np.flatnonzero(ratios[0] == 100).tolist():
             scores[same] = 1 if words(labels[same]) == words(query) else _WITHOUT_ACCENTS
         return scores
 
@@ -61,7 +61,7 @@ class Finder:
         return np.fromiter(map(len, self.keys), np.int64)
 
     def _with_every_word(self, typed: list[str]) -> tuple[Mask, bool]:
-        """The labels in which each typed word starts a word, or else nearly does."""
+        """The labels in which each typed word is the prefix of a word, allowing for typos."""
         found, corrected = np.ones(len(self.keys), bool), False
         for word in dict.fromkeys(typed):
             rows: Ints = np.arange(*self._starting_with(word))
@@ -88,7 +88,7 @@ class Finder:
 
 
 def search_key(text: str) -> str:
-    """A text's words without accents, or the text itself if it has no word, as an emoji has not."""
+    """A text's words without accents, or the text itself if it has no words (an emoji, say)."""
     return " ".join(map(_without_accents, words(text))) or text.strip()
 
 

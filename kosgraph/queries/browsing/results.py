@@ -1,4 +1,4 @@
-"""What browsing a vocabulary returns."""
+"""The results of browsing a vocabulary."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +12,11 @@ _DEEPEST_INDENT = 30
 
 @dataclass(frozen=True)
 class ConceptName(Record):
-    """`lang` is the language that the label turned out to be in."""
+    """A concept with the label to show for it.
+
+    Attributes:
+        lang: The label's language. It differs from the requested one if that has no label.
+    """
 
     uri: str
     label: str
@@ -21,7 +25,13 @@ class ConceptName(Record):
 
 @dataclass(frozen=True)
 class ConceptText(Record):
-    """A label or a note. An `excluded` label does not match text."""
+    """A label or a note.
+
+    Attributes:
+        lang: Its language tag, or an empty string.
+        kind: `pref`, `alt` or `hidden` for a label. The SKOS name for a note, such as `scopeNote`.
+        excluded: Whether the label is excluded from matching text.
+    """
 
     text: str
     lang: str
@@ -31,13 +41,28 @@ class ConceptText(Record):
 
 @dataclass(frozen=True)
 class Mapping(Record):
+    """A link to a concept of another vocabulary.
+
+    Attributes:
+        kind: The SKOS property, such as `exactMatch`.
+    """
+
     kind: str
     uri: str
 
 
 @dataclass(frozen=True)
 class ConceptDetails(ConceptName):
-    """`paths` run from a top concept down to this one. The two counts are of documents."""
+    """A concept with its labels, notes, links and use.
+
+    Attributes:
+        retired: Whether only an earlier version of the vocabulary had the concept.
+        paths: Up to 20 paths from a top concept down to this concept, the shortest first.
+        schemes: The names of its concept schemes.
+        collections: The names of the collections that contain it.
+        mentioned_in: The number of documents that mention it.
+        subject_of: The number of documents that have it as a subject.
+    """
 
     notation: str | None
     deprecated: bool
@@ -83,7 +108,14 @@ class ConceptDetails(ConceptName):
 
 @dataclass(frozen=True)
 class FoundConcept(ConceptName):
-    """`exact` is true when `matched` is what was typed, but for case and punctuation."""
+    """A concept that matches a query.
+
+    Attributes:
+        score: From 0 to 1, where 1 is an exact match.
+        matched: The label, URI or notation that matched.
+        matched_lang: The language of `matched`.
+        exact: Whether `matched` equals the query, ignoring case and punctuation.
+    """
 
     score: float
     matched: str
@@ -95,6 +127,8 @@ class FoundConcept(ConceptName):
 
 @dataclass(frozen=True)
 class FoundConcepts(Results[FoundConcept]):
+    """The concepts that match a query, the best first."""
+
     def blocks(self) -> Iterable[Block]:
         columns = "score", "label", "lang", "matched", "uri"
         yield table_of(self.results, *columns) if self.results else "No concept has such a label."
@@ -102,7 +136,13 @@ class FoundConcepts(Results[FoundConcept]):
 
 @dataclass(frozen=True)
 class Branch(ConceptName):
-    """`children` counts the narrower concepts, whether or not they are listed."""
+    """One concept in a tree.
+
+    Attributes:
+        depth: Its level in the tree, starting at 1.
+        parent: The URI of the concept that it is listed under, or None for a top concept.
+        children: The number of its narrower concepts, whether or not they are listed.
+    """
 
     depth: int
     parent: str | None
@@ -112,7 +152,7 @@ class Branch(ConceptName):
 
 @dataclass(frozen=True)
 class Tree(Results[Branch]):
-    """Branches in reading order: each follows its parent."""
+    """A part of the hierarchy in depth-first order: each branch follows its parent."""
 
     def blocks(self) -> Iterable[Block]:
         lines = []
@@ -120,12 +160,19 @@ class Tree(Results[Branch]):
             folded = branch.children and not (after and after.depth > branch.depth)
             indent = "│ " * min(branch.depth - 1, _DEEPEST_INDENT)
             lines.append(f"{indent}{branch.label}" + (f" (+{branch.children:,})" if folded else ""))
-        yield "\n".join(lines) or "There is nothing narrower."
+        yield "\n".join(lines) or "There are no narrower concepts."
 
 
 @dataclass(frozen=True)
 class Similarity(Record):
-    """`distance` counts links. Without a common `ancestor` both similarities are 0."""
+    """How close two concepts are in the hierarchy.
+
+    Attributes:
+        wu_palmer: The Wu–Palmer similarity, from 0 to 1.
+        path: The path similarity, 1 / (1 + distance).
+        distance: The number of links on the shortest path through a common ancestor.
+        ancestor: The best common ancestor. If there is none, both similarities are 0.
+    """
 
     a: ConceptName
     b: ConceptName

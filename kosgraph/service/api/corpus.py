@@ -1,4 +1,4 @@
-"""A corpus: loading and changing its documents. Its questions are in `sets` and `search`."""
+"""A corpus: loading and changing its documents. Its queries are in `sets` and `search`."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
@@ -24,6 +24,13 @@ _NAME_THE_TEXT = "Name the text's field with --text."
 
 
 class Corpus(SetQuestions, SearchQuestions):
+    """A named collection of documents. Get it with `kg.corpus(name)`; the first load creates it.
+
+    Example:
+        corpus = kg.corpus("demo")
+        print(corpus.show().documents)
+    """
+
     kind = "Corpus"
 
     def load(
@@ -39,10 +46,25 @@ class Corpus(SetQuestions, SearchQuestions):
         sync: bool = False,
         confirm: bool = False,
     ) -> CorpusChange:
-        """Add the documents of files and folders, or replace them by id.
+        """Add the documents in files and folders, or replace stored documents with the same id.
 
-        `text` and `id` name fields, and `lang` is for documents without a `lang` field. The
-        corpus remembers each `vocab` and `space`. `sync` removes what the files lack.
+        Args:
+            *files: Files or folders. Files may be compressed.
+            lang: The language of documents without a `lang` field. By default it is detected.
+            text: The fields that contain the text. The default is `text`.
+            id: The field that contains the id. The default is `id`, `_id` or `document_id`.
+            format: The files' format, such as `json`, `table`, `annif` or `text`. By default it
+                is detected for each file.
+            encoding: The files' encoding, if it is not UTF-8 or UTF-16.
+            vocab: Vocabularies to index the corpus by. The corpus remembers them.
+            space: Vector spaces to index the corpus by. The corpus remembers them.
+            sync: Also remove the stored documents that are not in the files.
+            confirm: Continue even if `sync` removes more than half of the documents, or if the
+                load overwrites nodes that you created in Cypher.
+
+        Raises:
+            InputError: A file cannot be read. Nothing was changed.
+            ConfirmationError: The load would lose data, and `confirm` is false.
         """
         if not files:
             raise InputError("Name at least one file or folder to load.")
@@ -64,42 +86,86 @@ class Corpus(SetQuestions, SearchQuestions):
         sync: bool = False,
         confirm: bool = False,
     ) -> CorpusChange:
-        """Like `load`, for `Document`s, mappings with a file's fields, or plain texts."""
+        """Add documents from Python, or replace stored documents with the same id.
+
+        Args:
+            documents: `Document`s, mappings with the same fields as a file, plain texts, or a
+                pandas, Polars or Arrow table.
+            lang: The language of documents without their own. By default it is detected.
+            vocab: Vocabularies to index the corpus by. The corpus remembers them.
+            space: Vector spaces to index the corpus by. The corpus remembers them.
+            sync: Also remove the stored documents that are not in `documents`.
+            confirm: Continue even if data is lost, as in `load`.
+
+        Example:
+            notes = kg.corpus("example-notes")
+            notes.add([{"id": "n1", "text": "The wheat failed."}], lang="en", vocab="demo")
+            notes.drop(confirm=True)
+        """
         found = as_documents(documents, Fields(lang=lang and language_tag(lang)))
         options = LoadOptions(several(vocab), several(space), sync, confirm)
         return load_documents(self._graph, self.name, found, options, Fields.remedy)
 
     def remove(self, ids: str | Iterable[str | int]) -> CorpusChange:
-        """Remove documents by id. If one is unknown, none is removed."""
+        """Remove documents.
+
+        Args:
+            ids: One id or several.
+
+        Raises:
+            NotFoundError: An id is unknown. No document was removed.
+        """
         wanted = sorted(set(map(str, several(ids))))
         with self._graph.lock("Corpus", self.name) as catalog:
             catalog.get("Corpus", self.name)
             if missing := missing_ids(self._graph, self.name, wanted):
-                raise NotFoundError(
-                    f"The corpus {self.name} has no document {listed([repr(m) for m in missing])}."
-                )
+                unknown = listed([repr(id_) for id_ in missing])
+                raise NotFoundError(f"The corpus {self.name} has no document {unknown}.")
             removed = remove_documents(self._graph, self.name, wanted)
             return CorpusChange(self.name, document_count(self._graph, self.name), removed=removed)
 
     def index(
         self, *, vocab: str | Sequence[str] = (), space: str | Sequence[str] = ()
     ) -> CorpusChange:
-        """Index by more vocabularies or spaces. With neither, renew all edges from the texts."""
+        """Index the corpus by more vocabularies or spaces. With neither, rebuild all its edges.
+
+        Args:
+            vocab: The names of loaded vocabularies.
+            space: The names of loaded vector spaces.
+        """
         return index_corpus(self._graph, self.name, several(vocab), several(space))
 
     def show(self) -> CorpusDetails:
+        """Count the corpus's documents, languages, terms, mentions and subjects."""
         return describe_corpus(self._graph, self._graph.probe(), self.name)
 
     def document(self, id: str) -> Document:
+        """Get one document.
+
+        Args:
+            id: The document's id.
+
+        Example:
+            print(kg.corpus("demo").document("en-01").title)
+        """
         self._graph.probe().get("Corpus", self.name)
         return document(self._graph, self.name, id)
 
     def export(self, file: FilePath) -> CorpusChange:
-        """Write the documents as JSON Lines that `load` reads back; `.gz` compresses."""
+        """Write the documents as JSON Lines, which `load` can read.
+
+        Args:
+            file: The file to write. It is compressed if its name ends in `.gz`.
+        """
         self._graph.probe().get("Corpus", self.name)
         return CorpusChange(self.name, export_corpus(self._graph, self.name, file))
 
     def drop(self, *, confirm: bool = False) -> CorpusDrop:
+        """Delete the corpus and all its documents.
+
+        Args:
+            confirm: Must be true. Otherwise `ConfirmationError` says what would be lost.
+        """
         with self._graph.lock("Corpus", self.name) as catalog:
             if ("Corpus", self.name) not in catalog.entries:
                 catalog.get("Corpus", self.name)

@@ -40,6 +40,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class VocabularyExport(Record):
+    """The result of an export.
+
+    Attributes:
+        triples: The number of triples in the vocabulary.
+    """
+
     vocabulary: str
     file: str
     triples: int
@@ -50,6 +56,12 @@ class VocabularyExport(Record):
 
 @dataclass(frozen=True)
 class VocabularyDropped(Record):
+    """The result of deleting a vocabulary.
+
+    Attributes:
+        removed: The number of deleted concepts.
+    """
+
     vocabulary: str
     removed: int
 
@@ -59,7 +71,13 @@ class VocabularyDropped(Record):
 
 @dataclass(frozen=True)
 class VocabularySummary(Record):
-    """`concepts` counts the live ones; `corpora` are those that it indexes."""
+    """A vocabulary's statistics.
+
+    Attributes:
+        concepts: The number of concepts that are not deprecated.
+        deprecated: The number of deprecated concepts.
+        corpora: The names of the corpora that it indexes.
+    """
 
     name: str
     concepts: int
@@ -75,20 +93,26 @@ def list_vocabularies(graph: Graph) -> Results[VocabularySummary]:
 
 
 def _summary(graph: Graph, catalog: Catalog, name: str) -> VocabularySummary:
-    held = thesaurus(graph, catalog, name)
-    deprecated = int(held.deprecated.sum())
+    loaded = thesaurus(graph, catalog, name)
+    deprecated = int(loaded.deprecated.sum())
     return VocabularySummary(
         name,
-        len(held) - deprecated,
+        len(loaded) - deprecated,
         deprecated,
-        len(held.labels.text),
-        tuple(sorted(set(held.labels.lang) - {""})),
+        len(loaded.labels.text),
+        tuple(sorted(set(loaded.labels.lang) - {""})),
         tuple(catalog.corpora_indexed_by("Vocabulary", name)),
     )
 
 
 class Vocabulary(Handle):
-    """Wherever a concept is asked for, its URI, a label or its notation will do."""
+    """A thesaurus, classification or ontology. Get it with `kg.vocabulary(name)`.
+
+    To refer to a concept, give its URI, its notation, or a label in any language.
+
+    Example:
+        print(kg.vocabulary("demo").summary().concepts)
+    """
 
     kind = "Vocabulary"
 
@@ -102,9 +126,21 @@ class Vocabulary(Handle):
     ) -> VocabularyChange:
         """Load files or rdflib graphs as this vocabulary, or as its new version.
 
-        `lang` is for labels without a tag, and `FILE@lang` says so for one file. `type` names the
-        type whose instances are the concepts, `label` a property that names them, `context` a
-        local copy of a JSON-LD context, and `encoding` that of files which are not Unicode.
+        Args:
+            *sources: RDF files, CSV or TSV tables, or rdflib graphs. They form one vocabulary.
+            dry_run: Only report what would change.
+            confirm: Continue even if the load retires more than half of the concepts, overwrites
+                edits made in Cypher, or replaces RDF with a table that has fewer properties.
+            **options: How to read the files. See `ReadOptions`.
+
+        Raises:
+            InputError: A file cannot be read. Nothing was changed.
+            ConfirmationError: The load would lose data, and `confirm` is false.
+
+        Example:
+            copy = kg.vocabulary("example-copy")
+            copy.load(kg.vocabulary("demo").to_rdflib())
+            copy.drop(confirm=True)
         """
         from kosgraph.indexing.changes.vocabulary import load_version
         from kosgraph.loaders.formats.vocabularies import read_vocabulary
@@ -115,15 +151,36 @@ class Vocabulary(Handle):
         return load_version(self._graph, self.name, version, dry_run=dry_run, confirm=confirm)
 
     def summary(self) -> VocabularySummary:
+        """Count the concepts and labels, and list the languages and the indexed corpora."""
         return _summary(self._graph, self._graph.probe(), self.name)
 
     def show(self, concept: str, *, lang: str | None = None) -> ConceptDetails:
+        """Get a concept with its labels, notes and links.
+
+        Args:
+            concept: Its URI, notation or label.
+            lang: The language to show labels in.
+
+        Example:
+            gold = kg.vocabulary("demo").show("gold", lang="de")
+            print([parent.label for parent in gold.parents])
+        """
         return self._browser().show(concept, lang and language_tag(lang))
 
     def find(
         self, query: str, *, lang: str | None = None, k: int = 10, deprecated: bool = False
     ) -> FoundConcepts:
-        """Labels of every language match. `lang` is the one to show, and it wins ties."""
+        """Find concepts by a label in any language. Prefixes match, and typos are tolerated.
+
+        Args:
+            query: A label or its start, a URI, or a notation.
+            lang: The language to show labels in. Its labels rank first among equal scores.
+            k: The maximum number of results.
+            deprecated: Also find deprecated concepts.
+
+        Example:
+            print(kg.vocabulary("demo").find("whaet")[0].label)
+        """
         return self.find_all([query], lang=lang, k=k, deprecated=deprecated)[0]
 
     def find_all(
@@ -134,22 +191,57 @@ class Vocabulary(Handle):
         k: int = 10,
         deprecated: bool = False,
     ) -> list[FoundConcepts]:
+        """Run `find` for many queries, and return one result for each query.
+
+        Args:
+            queries: Labels or their starts, URIs, or notations.
+            lang: The language to show labels in. Its labels rank first among equal scores.
+            k: The maximum number of results for each query.
+            deprecated: Also find deprecated concepts.
+        """
         require_positive(k=k)
         find, lang = self._browser().find, lang and language_tag(lang)
         found = (find(query, lang, deprecated) for query in several(queries))
         return [FoundConcepts(tuple(islice(concepts, k))) for concepts in found]
 
     def tree(self, concept: str | None = None, *, depth: int = 2, lang: str | None = None) -> Tree:
-        """`depth` levels of the hierarchy: from its top concepts, or from a concept's children."""
+        """List a part of the hierarchy.
+
+        Args:
+            concept: The concept whose descendants are listed. By default, start at the top.
+            depth: The number of levels.
+            lang: The language to show labels in.
+
+        Example:
+            print(kg.vocabulary("demo").tree("food", depth=1))
+        """
         require_positive(depth=depth)
         return Tree(tuple(self._browser().tree(concept, depth, lang and language_tag(lang))))
 
     def similarity(self, a: str, b: str, *, lang: str | None = None) -> Similarity:
+        """Measure how close two concepts are in the hierarchy.
+
+        Args:
+            a: The first concept.
+            b: The second concept.
+            lang: The language to show labels in.
+
+        Example:
+            print(kg.vocabulary("demo").similarity("wheat", "rice").wu_palmer)
+        """
         return self._browser().similarity(a, b, lang and language_tag(lang))
 
     @in_bulk()
     def check(self, *, lang: str | None = None, output: FilePath | None = None) -> CheckReport:
-        """Check the triples that an export would have. `output` gets every finding as CSV."""
+        """Run the SKOS quality checks on the vocabulary, including edits made in Cypher.
+
+        Args:
+            lang: The language to show labels in.
+            output: A CSV file to write every finding to.
+
+        Example:
+            print(kg.vocabulary("demo").check().errors)
+        """
         from kosgraph.service.api.vocabulary_files import checked
 
         return checked(self._source(), lang and language_tag(lang), output)
@@ -157,14 +249,29 @@ class Vocabulary(Handle):
     def diff(
         self, new: Edition, *, output: FilePath | None = None, **options: Unpack[ReadOptions]
     ) -> VocabularyDiff:
-        """How a file, an rdflib graph or another `Vocabulary` differs from this one."""
+        """List the changes from this vocabulary to another version.
+
+        Args:
+            new: A file, a list of files, an rdflib graph or another `Vocabulary`.
+            output: A CSV file to write every change to.
+            **options: How to read the files. See `ReadOptions`.
+
+        Example:
+            demo = kg.vocabulary("demo")
+            assert not demo.diff(demo.to_rdflib()).changes
+        """
         from kosgraph.service.api.vocabulary_files import diff_vocabularies
 
         return diff_vocabularies(self, new, output=output, **options)
 
     @in_bulk()
     def export(self, file: FilePath) -> VocabularyExport:
-        """Write Turtle, RDF/XML, N-Triples, JSON-LD or CSV, as the file's ending says."""
+        """Write the vocabulary to a file, including edits made in Cypher.
+
+        Args:
+            file: Its ending selects the format: `.ttl`, `.rdf`, `.nt` or `.jsonld`, each with or
+                without `.gz`, or `.csv`.
+        """
         from kosgraph.loaders.vocabulary.export import check_ending, export_vocabulary
 
         check_ending(file)
@@ -172,6 +279,7 @@ class Vocabulary(Handle):
 
     @in_bulk()
     def to_rdflib(self) -> rdflib.Graph:
+        """Return the vocabulary as an rdflib graph, including edits made in Cypher."""
         from kosgraph.loaders.vocabulary.export import as_rdflib
 
         return as_rdflib(self._source().triples)
@@ -186,9 +294,19 @@ class Vocabulary(Handle):
         output: FilePath | None = None,
         encoding: str | None = None,
     ) -> Results[Exclusion]:
-        """Keep labels from matching text, or with `undo` let them again. Returns all exclusions.
+        """Exclude labels from matching text. Without labels or a file, only list the exclusions.
 
-        `output` saves all exclusions as a table, and `file` reads more from such a table.
+        Args:
+            *labels: The texts of the labels. Case and punctuation are ignored.
+            lang: Exclude only the labels in this language.
+            concept: Exclude only the labels of this concept.
+            undo: Remove these exclusions instead.
+            file: A table of more exclusions, with the columns `label`, `lang` and `concept`.
+            output: A CSV file to write all exclusions to, in the form that `file` takes.
+            encoding: The encoding of `file`, if it is not UTF-8 or UTF-16.
+
+        Returns:
+            All exclusions of the vocabulary after the change.
         """
         from kosgraph.indexing.changes.exclusions import change_exclusions, list_exclusions
 
@@ -197,7 +315,11 @@ class Vocabulary(Handle):
         return list_exclusions(self._graph, self.name, output)
 
     def drop(self, *, confirm: bool = False) -> VocabularyDropped:
-        """Delete it. Documents' subjects wait for a vocabulary that has them again."""
+        """Delete the vocabulary and its mentions. Documents keep their subjects, without links.
+
+        Args:
+            confirm: Must be true. Otherwise `ConfirmationError` says what would be lost.
+        """
         from kosgraph.indexing.vocabularies import drop_vocabulary
 
         with self._graph.lock("Vocabulary", self.name) as catalog:
@@ -227,7 +349,7 @@ class Vocabulary(Handle):
     def _browser(self) -> Browser:
         return browser(self._graph, thesaurus(self._graph, self._graph.probe(), self.name))
 
-    # A long read is no snapshot in Neo4j, so these two wait for a load and hold off the next.
+    # Neo4j does not isolate a long read from writes, so these two methods take the lock.
     def _facts(self) -> facts.Facts:
         with self._graph.lock("Vocabulary", self.name) as catalog:
             catalog.get("Vocabulary", self.name)

@@ -1,9 +1,9 @@
-"""Checking and comparing vocabularies. On files these need no database."""
+"""Checking and comparing vocabularies. Files need no database for this."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from typing import TYPE_CHECKING, Protocol, TypeAlias, Unpack, runtime_checkable
 
 from kosgraph.bulk import in_bulk
@@ -19,21 +19,27 @@ if TYPE_CHECKING:
 
 
 @runtime_checkable
-class Loaded(Protocol):
+class LoadedVocabulary(Protocol):
     """A `Vocabulary` in a graph."""
 
     def _facts(self) -> Facts: ...
     def _documents(self, uris: list[str]) -> dict[str, int]: ...
 
 
-Edition: TypeAlias = "Loaded | Source | Sequence[Source]"
+Edition: TypeAlias = "LoadedVocabulary | Source | Sequence[Source]"
 
 
 @in_bulk()
 def check_vocabulary(
     *sources: Source, output: FilePath | None = None, **options: Unpack[ReadOptions]
 ) -> CheckReport:
-    """Check files or rdflib graphs as one vocabulary. `output` gets every finding as CSV."""
+    """Run the SKOS quality checks on files or rdflib graphs, without a database.
+
+    Args:
+        *sources: RDF files, CSV or TSV tables, or rdflib graphs. They form one vocabulary.
+        output: A CSV file to write every finding to.
+        **options: How to read the files. See `ReadOptions`.
+    """
     return checked(read_vocabulary(sources, **options), options.get("lang"), output)
 
 
@@ -41,19 +47,27 @@ def check_vocabulary(
 def diff_vocabularies(
     old: Edition, new: Edition, *, output: FilePath | None = None, **options: Unpack[ReadOptions]
 ) -> VocabularyDiff:
-    """Compare two versions, each a file, a list of files, an rdflib graph or a `Vocabulary`."""
+    """List the changes between two versions of a vocabulary. Files need no database.
 
-    def facts_of(edition: Edition) -> Facts:
-        if isinstance(edition, Loaded):
-            return edition._facts()
-        sources = (
-            edition if isinstance(edition, Sequence) and not isinstance(edition, str) else [edition]
-        )
-        return read_vocabulary(sources, **options).facts()
+    Args:
+        old: A file, a list of files, an rdflib graph or a `Vocabulary`.
+        new: The newer version, in any of the same forms.
+        output: A CSV file to write every change to.
+        **options: How to read the files. See `ReadOptions`.
+    """
+
+    def facts_of(version: Edition) -> Facts:
+        if isinstance(version, LoadedVocabulary):
+            return version._facts()
+        if isinstance(version, str) or not isinstance(version, Sequence):
+            version = [version]
+        return read_vocabulary(version, **options).facts()
 
     diff = compare(facts_of(old), facts_of(new), options.get("lang"))
-    if loaded := next((one for one in (old, new) if isinstance(one, Loaded)), None):
-        diff = diff.with_documents(loaded._documents(sorted({c.uri for c in diff.changes})))
+    if loaded := next((one for one in (old, new) if isinstance(one, LoadedVocabulary)), None):
+        counts = loaded._documents(sorted({change.uri for change in diff.changes}))
+        changes = (replace(one, documents=counts.get(one.uri, 0)) for one in diff.changes)
+        diff = replace(diff, changes=tuple(changes))
     if output:
         write_csv(output, [field.name for field in fields(Change)], map(astuple, diff.changes))
     return diff
@@ -64,19 +78,12 @@ def checked(source: Skos, lang: str | None, output: FilePath | None) -> CheckRep
 
     report = run_checks(source, lang)
     if output:
-        fixes = {group.check: (group.title, group.fix) for group in report.summary}
+        header = "check", "severity", "concepts", "labels", "detail", "title", "fix"
+        advice = {group.check: (group.title, group.fix) for group in report.summary}
+        join = "\n".join
         rows = (
-            (
-                f.check,
-                f.severity,
-                "\n".join(f.concepts),
-                "\n".join(f.labels),
-                f.detail,
-                *fixes[f.check],
-            )
+            (f.check, f.severity, join(f.concepts), join(f.labels), f.detail, *advice[f.check])
             for f in report.findings
         )
-        write_csv(
-            output, ("check", "severity", "concepts", "labels", "detail", "title", "fix"), rows
-        )
+        write_csv(output, header, rows)
     return report

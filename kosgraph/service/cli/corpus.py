@@ -27,17 +27,17 @@ def corpus() -> None:
 @click.argument("name")
 @click.argument("files", nargs=-1, required=True)
 @click.option("--lang", help="The language of documents without a lang field. Default: detect it.")
-@click.option("--text", multiple=True, metavar="FIELD", help="A field that holds the text.")
+@click.option("--text", multiple=True, metavar="FIELD", help="A field that contains the text.")
 @click.option("--id", metavar="FIELD", help="The field that contains the id.")
 @click.option("--format", help="The format, such as json, table or text. Default: detect it.")
 @_vocab
 @_space
-@click.option("--sync", is_flag=True, help="Also remove the documents that the files lack.")
+@click.option("--sync", is_flag=True, help="Also remove the documents that are not in the files.")
 @encoding_option
 @yes_option
 @prints_result
 def load(name: str, files: tuple[str, ...], yes: bool, **options: Any) -> Record:
-    """Add the documents of files or folders, or replace them by id.
+    """Add the documents in files or folders, or replace documents with the same id.
 
     Reads JSON Lines, CSV, TSV, Annif's formats and text files, compressed or not.
     """
@@ -51,7 +51,7 @@ def load(name: str, files: tuple[str, ...], yes: bool, **options: Any) -> Record
 @_space
 @prints_result
 def index(name: str, vocab: tuple[str, ...], space: tuple[str, ...]) -> Record:
-    """Index by more vocabularies or spaces, or else renew all edges from the texts."""
+    """Index a corpus by more vocabularies or spaces. With neither, rebuild all its edges."""
     return connection().corpus(name).index(vocab=vocab, space=space)
 
 
@@ -67,7 +67,7 @@ def list_() -> Record:
 @click.argument("id", required=False)
 @prints_result
 def show(name: str, id: str | None) -> Record:
-    """Show a corpus in figures, or one of its documents."""
+    """Show a corpus's statistics, or one of its documents."""
     target = connection().corpus(name)
     return target.show() if id is None else target.document(id)
 
@@ -75,7 +75,7 @@ def show(name: str, id: str | None) -> Record:
 @corpus.command()
 @click.argument("name")
 @k_option
-@click.option("--least", default=2, show_default=True, help="Skip terms in fewer documents.")
+@click.option("--least", default=2, show_default=True, help="Minimum document frequency.")
 @prints_result
 def link(name: str, k: int, least: int) -> Record:
     """Write each term's nearest terms as NEAREST edges, for use in Cypher."""
@@ -84,7 +84,7 @@ def link(name: str, k: int, least: int) -> Record:
 
 @corpus.command()
 @click.argument("name")
-@click.option("-o", "--output", required=True, metavar="FILE", help="Ending in .gz compresses it.")
+@click.option("-o", "--output", required=True, metavar="FILE", help="The file (.gz compresses it).")
 @prints_result
 def export(name: str, output: str) -> Record:
     """Write the documents as JSON Lines."""

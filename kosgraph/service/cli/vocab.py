@@ -1,5 +1,6 @@
 """`kosgraph vocab`."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,26 +21,14 @@ from kosgraph.service.cli.common import (
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_ENDINGS = {
-    ".ttl",
-    ".rdf",
-    ".owl",
-    ".xml",
-    ".nt",
-    ".nq",
-    ".trig",
-    ".jsonld",
-    ".json",
-    ".csv",
-    ".tsv",
-}
+_ENDING = re.compile(r"\.(ttl|rdf|owl|xml|nt|nq|trig|jsonld|json|csv|tsv)")
 
 _shown_in = click.option("--lang", help="The language to show labels in.")
-_output = click.option("-o", "--output", metavar="FILE", help="Write all of them as CSV.")
+_output = click.option("-o", "--output", metavar="FILE", help="Write the full list to a CSV file.")
 _READING = (
-    click.option("--lang", help="The language of untagged labels. FILE@LANG is for one file."),
-    click.option("--type", multiple=True, metavar="IRI", help="The type that the concepts have."),
-    click.option("--label", multiple=True, metavar="IRI", help="A property that names them."),
+    click.option("--lang", help="The language of untagged labels. For one file, use FILE@LANG."),
+    click.option("--type", multiple=True, metavar="IRI", help="The RDF type of the concepts."),
+    click.option("--label", multiple=True, metavar="IRI", help="A property that contains labels."),
     click.option("--context", multiple=True, metavar="FILE", help="A copy of a JSON-LD context."),
     encoding_option,
 )
@@ -52,9 +41,9 @@ def _reading(command: F) -> F:
 
 
 def _is_file(argument: str) -> bool:
-    """A missing file is reported as one, without starting a database to look for the name."""
+    """True also for a missing file, so that its error does not have to start a database."""
     path = Path(argument.rpartition("@")[0] or argument)
-    return "/" in argument or path.is_file() or not _ENDINGS.isdisjoint(path.suffixes)
+    return "/" in argument or path.is_file() or any(map(_ENDING.fullmatch, path.suffixes))
 
 
 @click.group(commands=[audit])
@@ -92,7 +81,7 @@ def list_() -> Record:
 @_shown_in
 @prints_result
 def show(name: str, concept: str | None, lang: str | None) -> Record:
-    """Show a vocabulary in figures, or the concept with a URI, label or notation."""
+    """Show a vocabulary's statistics, or one concept by its URI, label or notation."""
     target = connection().vocabulary(name)
     return target.summary() if concept is None else target.show(concept, lang=lang)
 
@@ -105,7 +94,7 @@ def show(name: str, concept: str | None, lang: str | None) -> Record:
 @click.option("--deprecated", is_flag=True, help="Find deprecated concepts too.")
 @prints_result
 def find(name: str, text: str, **options: Any) -> Record:
-    """Find concepts in any language, by prefix, and despite accents and typos."""
+    """Find concepts by a label or its start, in any language, ignoring accents and typos."""
     return connection().vocabulary(name).find(text, **options)
 
 
@@ -113,7 +102,7 @@ def find(name: str, text: str, **options: Any) -> Record:
 @click.argument("name")
 @click.argument("concept", required=False)
 @click.option(
-    "--depth", type=click.IntRange(min=1), default=2, show_default=True, help="How many levels."
+    "--depth", type=click.IntRange(min=1), default=2, show_default=True, help="Number of levels."
 )
 @_shown_in
 @prints_result
@@ -181,13 +170,13 @@ def export(name: str, output: str) -> Record:
 @click.argument("labels", nargs=-1)
 @click.option("--lang", help="Only the labels in this language.")
 @click.option("--concept", help="Only the labels of this concept.")
-@click.option("--undo", is_flag=True, help="Let them match again.")
-@click.option("--file", metavar="FILE", help="Take them from a table such as -o writes.")
+@click.option("--undo", is_flag=True, help="Remove these exclusions.")
+@click.option("--file", metavar="FILE", help="Read exclusions from a table, as written by -o.")
 @_output
 @encoding_option
 @prints_result
 def exclude(name: str, labels: tuple[str, ...], **options: Any) -> Record:
-    """Keep labels from matching text, and list those that are excluded."""
+    """Exclude labels from matching text, and list all exclusions."""
     return connection().vocabulary(name).exclude(*labels, **options)
 
 

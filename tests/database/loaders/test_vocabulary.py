@@ -238,7 +238,7 @@ def test_an_export_as_csv_reloads(kg, things, edit, tmp_path):
 
 
 def test_what_cannot_be_written_leaves_no_file(things, edit, tmp_path):
-    with pytest.raises(InputError, match=r"End it in \.ttl"):
+    with pytest.raises(InputError, match=r"unknown file ending\. Use \.ttl"):
         things.export(tmp_path / "out.docx")
     edit("cat", "CREATE (:Note {text: 'bell \\u0007', kind: 'note'})-[:DESCRIBES]->(c)")
     with pytest.raises(InputError, match="Export it as Turtle"):

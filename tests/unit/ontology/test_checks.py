@@ -124,7 +124,7 @@ def test_the_manual_lists_every_check():
     page = (Path(__file__).parents[3] / "docs" / "checks.md").read_text(encoding="utf-8")
     for check in CHECKS:
         assert f"| `{check.id}` | {check.severity} |" in page
-        assert check.advice[1] in page
+        assert check.fix in page
 
 
 def test_errors_exit_with_one_and_warnings_do_not(cli, file, tmp_path):

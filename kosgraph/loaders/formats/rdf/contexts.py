@@ -1,4 +1,4 @@
-"""Put local copies in place of the contexts that a JSON-LD file names by URL. None is fetched."""
+"""Replace the remote contexts of a JSON-LD file with local copies. Nothing is downloaded."""
 
 import json
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _MAX_CONTEXTS_INCLUDED = 1000
 
 
 def with_local_contexts(path: FilePath, content: bytes, copies: Sequence[FilePath]) -> bytes:
-    """JSON-LD whose contexts are all written out, each as a flat list."""
+    """JSON-LD whose contexts are all inline, each as a flat list."""
     contexts = _LocalContexts(path, copies)
 
     def visit(value: dict[str, Any] | list[Any], depth: int) -> None:
@@ -26,7 +26,7 @@ def with_local_contexts(path: FilePath, content: bytes, copies: Sequence[FilePat
             if isinstance(item, list) or (isinstance(item, dict) and "@value" not in item):
                 visit(item, depth + 1)
         if isinstance(value, dict) and "@context" in value:
-            value["@context"] = contexts.written_out(value["@context"])
+            value["@context"] = contexts.inlined(value["@context"])
 
     document = _json(path, content)
     visit(document, 1)
@@ -43,7 +43,7 @@ class _LocalContexts:
         self._by_url: dict[str, Any] = {}
         self._included = 0
 
-    def written_out(self, context: Any) -> Any:
+    def inlined(self, context: Any) -> Any:
         self._included = 0
         try:
             flat = self._flat(context, ())
@@ -53,7 +53,7 @@ class _LocalContexts:
         return flat
 
     def _flat(self, context: Any, within: tuple[str, ...]) -> list[Any]:
-        """`within` holds the URLs of the contexts that led to this one."""
+        """`within` contains the URLs of the contexts that include this context."""
         if isinstance(context, list):
             return [part for item in context for part in self._flat(item, within)]
         if isinstance(context, str):

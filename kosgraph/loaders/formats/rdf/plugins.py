@@ -1,7 +1,7 @@
 """Our two rdflib plugins: a store that keeps triples as plain strings, and a parser that fills it.
 
-The parser is Oxigraph's, as in oxrdflib. Between it and this store no rdflib term is made, which
-would take five times as long and rewrite some literals. What can be repaired is, and is noted.
+The parser is Oxigraph's, as in oxrdflib. It creates no rdflib terms, which would take five times as
+long and rewrite some literals. Invalid terms are repaired where possible, and repairs are recorded.
 """
 
 import re
@@ -21,8 +21,8 @@ from kosgraph.progress import task
 PARSER = "kosgraph-oxigraph"
 
 _TRIPLES_A_STEP = 20_000
-# The parser reads "a"^^xsd:string as "a", so XSD's namespace passes through it in disguise.
-_XSD, _DISGUISE = "/2001/XMLSchema#", "/0000/XMLSchema#"
+# The parser reads "a"^^xsd:string as "a", so the XSD namespace is masked during parsing.
+_XSD, _MASKED_XSD = "/2001/XMLSchema#", "/0000/XMLSchema#"
 _TEXT = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _DATES = (f'"^^<{rdf.XSD}date>', f'"^^<{rdf.XSD}dateTime>')
 
@@ -45,14 +45,16 @@ class PlainStore(Store):
         """Add a triple whose terms are written as in N-Triples."""
         resources = self._resources
         subject = resources[subject]
-        value = _vetted(subject, value, self.found.repairs) if value[0] == '"' else resources[value]
+        value = (
+            _checked(subject, value, self.found.repairs) if value[0] == '"' else resources[value]
+        )
         self.found.pairs[resources[predicate]].append((subject, value))
 
 
 class OxigraphParser(Parser):
     def parse(self, source: InputSource, sink: Any, **options: Any) -> None:
         stream: Any = source.getByteStream()
-        content = stream.read().replace(_XSD.encode(), _DISGUISE.encode())
+        content = stream.read().replace(_XSD.encode(), _MASKED_XSD.encode())
         quads = pyoxigraph.parse(
             content, options["syntax"], base_iri=BASE, rename_blank_nodes=True, lenient=True
         )
@@ -60,16 +62,13 @@ class OxigraphParser(Parser):
         with task(options["description"]) as advance:
             for some in batches(quads, _TRIPLES_A_STEP):
                 for quad in some:
-                    value = str(term := quad.object).replace(_DISGUISE, _XSD)
+                    value = str(term := quad.object).replace(_MASKED_XSD, _XSD)
                     quoted = type(term) is pyoxigraph.Triple
-                    add(
-                        str(quad.subject),
-                        str(quad.predicate),
-                        f"<<( {value} )>>" if quoted else value,
-                    )
+                    value = f"<<( {value} )>>" if quoted else value
+                    add(str(quad.subject), str(quad.predicate), value)
                 advance(len(some))
         for prefix, iri in quads.prefixes.items():
-            sink.store.bind(prefix, iri.replace(_DISGUISE, _XSD))
+            sink.store.bind(prefix, iri.replace(_MASKED_XSD, _XSD))
 
 
 rdflib.plugin.register(PARSER, Parser, __name__, OxigraphParser.__name__)
@@ -83,7 +82,7 @@ def _written(node: object) -> str:
 
 
 class _Resources(dict[str, str]):
-    """Each resource is vetted once, and is then one string however often it occurs."""
+    """Checks each resource once, and shares one string among all its occurrences."""
 
     def __init__(self, repairs: list[Repair]) -> None:
         self._repairs = repairs
@@ -91,15 +90,15 @@ class _Resources(dict[str, str]):
     def __missing__(self, written: str) -> str:
         term = written
         if written[0] == "<" and not written.startswith("<<("):
-            iri = written[1:-1].replace(_DISGUISE, _XSD)
+            iri = written[1:-1].replace(_MASKED_XSD, _XSD)
             if (term := usable_iri(iri)) != iri:
                 self._repairs.append(Repair(rdf.IRI_ESCAPED, term, iri))
         self[written] = term
         return term
 
 
-def _vetted(subject: str, term: str, repairs: list[Repair]) -> str:
-    """A literal whose language or datatype can be written again."""
+def _checked(subject: str, term: str, repairs: list[Repair]) -> str:
+    """The literal with a language tag or a datatype that is valid in an export."""
     text = _TEXT.match(term) if "\\" in term else None
     if (end := text.end() if text else term.index('"', 1) + 1) == len(term):
         return term

@@ -10,7 +10,7 @@ from kosgraph.errors import InputError
 from kosgraph.loaders.formats.files import FilePath, lines
 from kosgraph.loaders.formats.rdf.contexts import with_local_contexts
 from kosgraph.loaders.formats.rdf.plugins import PARSER, PlainStore
-from kosgraph.loaders.formats.rdf.syntax import syntaxes, vetted_xml
+from kosgraph.loaders.formats.rdf.syntax import safe_xml, syntaxes
 from kosgraph.ontology import rdf
 from kosgraph.ontology.rdf import BASE, Triples
 
@@ -21,7 +21,7 @@ def read_rdf(
     errors = []
     for syntax in syntaxes(path, content):
         if syntax == RdfFormat.RDF_XML:
-            content = vetted_xml(path, content)
+            content = safe_xml(path, content)
         elif syntax == RdfFormat.JSON_LD:
             content = with_local_contexts(path, content, contexts)
         store = PlainStore()
@@ -39,16 +39,15 @@ def read_rdf(
     deque(lines(path), maxlen=0)  # a wrong encoding has a better message of its own
     furthest = max(errors, key=lambda error: getattr(error, "lineno", 0) or 0)
     reason = str(furthest.args[0])[:300].rstrip(".")
-    raise InputError(f"{path} is not valid RDF. {reason}. Correct it, or fetch it again.")
+    raise InputError(f"{path} is not valid RDF. {reason}. Fix it, or download it again.")
 
 
 def read_graph(graph: object, into: Triples) -> None:
     if not isinstance(graph, rdflib.Graph):
         raise InputError(f"Cannot load a {type(graph).__name__}. Give a path or an rdflib Graph.")
     store, everything = PlainStore(), (None, None, None)
-    for statement in (
-        graph.quads(everything) if isinstance(graph, rdflib.ConjunctiveGraph) else graph
-    ):
+    statements = graph.quads(everything) if isinstance(graph, rdflib.ConjunctiveGraph) else graph
+    for statement in statements:
         store.add(statement[:3], None)
     for prefix, iri in graph.namespaces():
         store.bind(prefix, iri)
@@ -56,7 +55,7 @@ def read_graph(graph: object, into: Triples) -> None:
 
 
 def _drop_unmapped_keys(found: Triples) -> None:
-    """A key that the context does not know states nothing, but the lenient parser keeps it."""
+    """JSON-LD ignores keys that the context does not define, but the lenient parser keeps them."""
     keys = {predicate for predicate in found.pairs if predicate.startswith(f"{BASE}#")}
     for predicate in keys:
         del found.pairs[predicate]

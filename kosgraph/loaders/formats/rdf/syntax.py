@@ -1,4 +1,4 @@
-"""Tell an RDF file's syntax from its content, and vet it before the parser sees it."""
+"""Detect an RDF file's syntax from its content, and check that it is safe to parse."""
 
 import json
 import re
@@ -57,19 +57,17 @@ def syntaxes(path: FilePath, content: bytes) -> list[RdfFormat]:
     return [RdfFormat.N_QUADS, RdfFormat.TRIG][:: 1 if lines_first else -1]
 
 
-def vetted_xml(path: FilePath, content: bytes) -> bytes:
-    """The document under a DOCTYPE of our own, whose entities are expanded and short.
+def safe_xml(path: FilePath, content: bytes) -> bytes:
+    """The document with a new DOCTYPE, in which all entities are expanded and short.
 
-    The RDF parser would expand entities without bound, and take a cut-off file for a whole one.
+    The RDF parser would expand entities without limit, and accept a truncated file.
     """
     entities: dict[str, str] = {}
     depth = root = 0
 
     def expanded(reference: re.Match[str]) -> str:
         if reference[1] not in entities:
-            raise InputError(
-                f"{path}: the XML entity {reference[1]} is used before it is declared."
-            )
+            raise InputError(f"{path}: declare the XML entity {reference[1]} before it is used.")
         return entities[reference[1]]
 
     def declare(name: str, _: bool, value: str | None, *source: str | None) -> None:
@@ -82,7 +80,7 @@ def vetted_xml(path: FilePath, content: bytes) -> bytes:
         if max(len(value), len(entities[name])) > MAX_ENTITY_LENGTH:
             raise InputError(
                 f"{path}: the XML entity {name} expands to more than {MAX_ENTITY_LENGTH:,} "
-                "characters. Write its text out."
+                "characters. Replace the entity with its text."
             )
 
     def start(name: str, _: object) -> None:
@@ -108,7 +106,7 @@ def vetted_xml(path: FilePath, content: bytes) -> bytes:
     except expat.ExpatError as error:
         raise InputError(
             f"{path}, line {error.lineno}: {expat.ErrorString(error.code)}. Correct the XML, "
-            "or fetch the file again."
+            "or download the file again."
         ) from None
     doctype = "".join(f'<!ENTITY {n} "{text.translate(_MARKUP)}">' for n, text in entities.items())
     # XML reads every line end as a newline; the RDF parser does not.
@@ -125,6 +123,4 @@ def _limit_quoted_triples(path: FilePath, content: bytes) -> None:
 
 
 def too_deep(path: FilePath) -> InputError:
-    return InputError(
-        f"{path} is nested more than {MAX_NESTING} levels deep. Save it as N-Triples."
-    )
+    return InputError(f"{path} is nested over {MAX_NESTING} levels deep. Save it as N-Triples.")

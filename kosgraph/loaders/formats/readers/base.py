@@ -52,7 +52,7 @@ class InputFile:
 
 
 class DocumentReader(NamedTuple):
-    """One format of document files.
+    """The reader of one document format.
 
     Attributes:
         name: The value of `--format`.

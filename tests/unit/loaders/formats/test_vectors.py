@@ -134,7 +134,7 @@ def test_numpy_files(tmp_path, save):
         ("", "no vectors"),
         ("<html><body>Not found</body></html>", "not a file of vectors"),
         ("gold 0,5 0,25\n", "not a file of vectors"),
-        ("3 2\ngold 1 2\ntin 3 4\n", "2 vectors, but its first line promises 3"),
+        ("3 2\ngold 1 2\ntin 3 4\n", "2 vectors, but its first line declares 3"),
         ("gold 1.0 2.0\nzinc 1.0 2.0\ntin 3.0\n", "line 3: expected a key and 2 numbers"),
         ("2 2\ngold 1.0 2.0\ntin 3.0 4.0 5.0\n", "line 3: expected a key and 2 numbers"),
         ("2 2\ngold 1.0 2.0\ntin 3.0 x\n", "line 3: expected"),

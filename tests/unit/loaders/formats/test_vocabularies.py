@@ -148,7 +148,7 @@ REFUSED = {
     "entity e3 expands": xml(concept("&e9;"), f'<!DOCTYPE r [<!ENTITY e0 "lol">{LAUGHS}]>'),
     "secret.txt": xml(concept("&s;"), '<!DOCTYPE r [<!ENTITY s SYSTEM "secret.txt">]>'),
     "2,000 characters. Shorten": f"{PREFIXES} :{'a' * 9000} a skos:Concept .",
-    "nested more": xml("<rdf:Description><skos:related>" * 500),
+    "nested over": xml("<rdf:Description><skos:related>" * 500),
     "200 levels": '{"a":' * 100_000 + "1" + "}" * 100_000,
     "levels deep": f"{PREFIXES} :a :b {'<<( :a :b ' * 100_000} :c {')>> ' * 100_000} .",
 }
