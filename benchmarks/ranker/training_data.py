@@ -2,15 +2,17 @@
 
 import hashlib
 import json
+import os
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from benchmarks.__main__ import DATA
 from kosgraph.arrays import batches
 from kosgraph.loaders.formats.files import lines
 
+DATA = Path(os.environ.get("KOSGRAPH_TEST_DATA", Path(__file__).parents[3] / "shared" / "data"))
 LANGUAGES = "en", "fi", "sv"
 TITLES_KEPT_FOR_TESTING = 5000  # the last titles in Finnish and in Swedish
 SEED = 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from kosgraph.arrays import Floats, Ints, batches
 from kosgraph.blocks import Bar, Block, Table
-from kosgraph.errors import NotFoundError, listed
+from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
 from kosgraph.queries.angles.documents import vectors_of_documents
 from kosgraph.queries.angles.exemplars import Exemplars
@@ -83,6 +83,14 @@ class Frame:
     thesaurus: Thesaurus
     exemplars: Exemplars
     lang: str | None
+
+    def __post_init__(self) -> None:
+        if not self.exemplars.keys:
+            raise InputError(
+                f"No concept of {self.thesaurus.name} has an exemplar in the space "
+                f"{self.space.name}. Use a space in a language of its labels, or choose "
+                "exemplars with `kosgraph space pin`."
+            )
 
     def uri(self, row: int) -> str:
         return self.thesaurus.uris[int(self.exemplars.concepts[row])]

@@ -11,7 +11,6 @@ from functools import cached_property
 import numpy as np
 
 from kosgraph.arrays import Floats, Ints
-from kosgraph.errors import InputError
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
@@ -57,18 +56,6 @@ def exemplars(
     entries = catalog.get("Space", space.name), catalog.get("Vocabulary", thesaurus.name)
     key = Key("Space", space.name, "exemplars", (("Vocabulary", thesaurus.name),))
     return graph.cache.get(key, "/".join(map(catalog.version, entries)), Exemplars, build)
-
-
-def required_exemplars(
-    graph: Graph, catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus
-) -> Exemplars:
-    found = exemplars(graph, catalog, space, thesaurus)
-    if not found.keys:
-        raise InputError(
-            f"No concept of {thesaurus.name} has an exemplar in the space {space.name}. Use a "
-            "space in a language of its labels, or choose exemplars with `kosgraph space pin`."
-        )
-    return found
 
 
 def choices(

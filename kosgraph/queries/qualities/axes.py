@@ -96,9 +96,9 @@ def definitions(catalog: Catalog) -> dict[str, AxisSummary]:
     return stored | {name: built_in(name) for name in BUILT_IN if name not in stored}
 
 
-def built_in(name: str) -> AxisSummary:
+def built_in(name: str, space: str | None = None) -> AxisSummary:
     positive, negative = (tuple(side.split()) for side in BUILT_IN[name])
-    return AxisSummary(name, None, positive, negative)
+    return AxisSummary(name, space, positive, negative)
 
 
 def open_axis(graph: Graph, catalog: Catalog, name: str, space: str | None) -> Axis:

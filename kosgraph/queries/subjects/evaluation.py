@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 
 import numpy as np
@@ -137,7 +137,8 @@ def hold_out(
     texts = full_texts(training.graph, corpus.corpus, ids)
     queries = list(map(SubjectQuery, ids, texts, corpus.languages[held_out].tolist()))
     truth = [set(columns_of(training.subjects, at).tolist()) for at in held_out.tolist()]
-    return training.without(held_out), queries, truth
+    rest = np.setdiff1d(training.documents, held_out)
+    return replace(training, documents=rest, complete=False), queries, truth
 
 
 def evaluate(

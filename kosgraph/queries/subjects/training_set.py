@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -36,9 +36,6 @@ class TrainingSet:
     documents: Ints  # the documents to learn from
     complete: bool = True  # no document is held out, so derived values may be cached on disk
     _rankers: Memo = field(default_factory=Memo, init=False)
-
-    def without(self, documents: Ints) -> "TrainingSet":
-        return replace(self, documents=np.setdiff1d(self.documents, documents), complete=False)
 
     def ranker(self, language: str) -> SubjectRanker:
         def build() -> SubjectRanker:

@@ -21,7 +21,7 @@ from kosgraph.queries.angles.comparison import Comparison, compare
 from kosgraph.queries.angles.coordinates import DECIMALS, AngleMatrix, Angles, Frame
 from kosgraph.queries.angles.documents import cached_text_vectors, vectors_of_documents
 from kosgraph.queries.angles.exemplar_list import ExemplarList, list_exemplars
-from kosgraph.queries.angles.exemplars import required_exemplars
+from kosgraph.queries.angles.exemplars import exemplars
 from kosgraph.queries.angles.spaces import open_space
 from kosgraph.records import Record
 from kosgraph.service.api.handle import Handle
@@ -281,7 +281,7 @@ class AngleQuestions(Handle):
     def _frame(self, catalog: Catalog, vocab: str, lang: str | None = None) -> Frame:
         graph, tag = self._graph, lang and language_tag(lang)
         space, concepts = open_space(graph, catalog, self.name), thesaurus(graph, catalog, vocab)
-        return Frame(space, concepts, required_exemplars(graph, catalog, space, concepts), tag)
+        return Frame(space, concepts, exemplars(graph, catalog, space, concepts), tag)
 
     def _matrix(
         self, corpus: str, vocab: str, concepts: Concepts, lang: str | None

@@ -92,7 +92,7 @@ class Axes:
         sides = (tuple(dict.fromkeys(_names(side))) for side in (positive, negative))
         wanted = AxisSummary(name, space, *sides)
         if name in BUILT_IN and not (wanted.positive or wanted.negative):
-            wanted = replace(built_in(name), space=space)
+            wanted = built_in(name, space)
         with self._graph.lock("Axis", name) as catalog:
             axis = build_axis(wanted, open_space(self._graph, catalog, space))
             old = definitions(catalog)[name] if catalog.find("Axis", name) else None
@@ -215,8 +215,9 @@ class Axes:
             ids = document_ids(graph, catalog.get("Corpus", corpus).name)
             scorer = self._scorer(catalog, axes, space)
             space, names = scorer.space.name, scorer.names
-            for name in names if write else ():
-                if (stored := catalog.find("Axis", name)) and stored.properties["space"] != space:
+            for name in names:
+                stored = catalog.find("Axis", name)
+                if write and stored and stored.properties["space"] != space:
                     raise InputError(
                         f"Scores on {name} can only be written in its own space. "
                         f"Create another axis in {space}."

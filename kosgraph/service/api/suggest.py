@@ -153,11 +153,10 @@ class Suggester:
             return self._evaluate_held_out(share, threshold)
         if holdout is not None:
             raise InputError("Give a test file or a share to hold out, not both.")
-        documents = list(
-            read_documents([test], encoding=encoding)
-            if isinstance(test, str | PathLike)
-            else as_documents(test)
-        )
+        if isinstance(test, str | PathLike):
+            documents = list(read_documents([test], encoding=encoding))
+        else:
+            documents = list(as_documents(test))
         training = self._training_set()
         thesaurus, in_use = training.thesaurus, ~training.thesaurus.deprecated
         linked = [link_subjects(document.subjects, [thesaurus]) for document in documents]
