@@ -1,4 +1,4 @@
-"""Semantic operations on strings (Jo): how alike the members of a word list are."""
+"""Cohesion (Jo's semantic operations on strings): how similar the words in a list are."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -16,9 +16,15 @@ from kosgraph.records import Record, Results
 
 @dataclass(frozen=True, eq=False)
 class Cohesion(Record):
-    """`ssa` and `ssv` are the mean and the variance of the similarities of all pairs.
+    """The cohesion of one word list.
 
-    `fit` is each word's mean similarity to the others. No word is `least_fitting` if all fit alike.
+    Attributes:
+        ssa: The mean similarity of all pairs.
+        ssv: The variance of these similarities.
+        deviation: The square root of `ssv`.
+        least_fitting: The word with the lowest `fit`, or None if all words fit equally well.
+        fit: Each word's mean similarity to the other words.
+        similarities: The similarity of each pair, in the order of `words`.
     """
 
     words: tuple[str, ...]
@@ -35,9 +41,19 @@ class Cohesion(Record):
         yield from self._matrix().blocks()
 
     def to_csv(self, file: str | os.PathLike[str]) -> None:
+        """Write the similarity matrix as CSV.
+
+        Args:
+            file: The path of the file to write.
+        """
         self._matrix().to_csv(file)
 
     def plot(self, file: str | os.PathLike[str]) -> None:
+        """Draw SSA and SSV as a bar chart.
+
+        Args:
+            file: The path of the PNG or SVG file to write.
+        """
         Cohesions((self,)).plot(file)
 
     def _matrix(self) -> Matrix:
@@ -46,18 +62,28 @@ class Cohesion(Record):
 
 @dataclass(frozen=True)
 class Cohesions(Results[Cohesion]):
+    """The cohesion of several word lists, in the order of the lists."""
+
     def blocks(self) -> Iterable[Block]:
         best = max(one.ssa for one in self) or 1
-        rows = [
-            (one.words, one.ssa, Bar(one.ssa / best), one.ssv, one.least_fitting) for one in self
-        ]
+        rows = [(c.words, c.ssa, Bar(c.ssa / best), c.ssv, c.least_fitting) for c in self]
         yield Table(("words", "SSA", "", "SSV", "fits least"), rows)
 
     def to_csv(self, file: str | os.PathLike[str]) -> None:
+        """Write a CSV file with one row for each list.
+
+        Args:
+            file: The path of the file to write.
+        """
         rows = ((", ".join(c.words), c.ssa, c.ssv, c.deviation, c.least_fitting) for c in self)
         write_csv(file, ("words", "ssa", "ssv", "deviation", "least_fitting"), rows)
 
     def plot(self, file: str | os.PathLike[str]) -> None:
+        """Draw the SSA and SSV of each list as a bar chart.
+
+        Args:
+            file: The path of the PNG or SVG file to write.
+        """
         from kosgraph.plotting import figure, grouped_bars
 
         with figure(file, width=10, height=1.5 + 0.4 * len(self)) as drawing:
@@ -69,8 +95,8 @@ class Cohesions(Results[Cohesion]):
 
 def check_list(words: Sequence[object]) -> None:
     if len(words) < 2:
-        alone = f"{str(words[0])!r} is alone" if words else "the list is empty"
-        raise InputError(f"Cohesion needs at least two words, and {alone}.")
+        problem = f"the list has only {str(words[0])!r}" if words else "the list is empty"
+        raise InputError(f"Cohesion needs at least two words, but {problem}.")
 
 
 def cohesion(words: Sequence[str], similarities: Floats) -> Cohesion:
@@ -91,11 +117,11 @@ def cohesion(words: Sequence[str], similarities: Floats) -> Cohesion:
 def random_lists(
     candidates: Sequence[str], lists: int, size: int, pool: int, seed: int
 ) -> list[list[str]]:
-    """The paper's experiment: a pool of random words, and random lists out of that pool."""
+    """Draw a random pool of words, then random lists from that pool, as in the paper."""
     require_positive(lists=lists, size=size, pool=pool)
     pool = min(pool, len(candidates))
     if size > pool:
-        raise InputError(f"Cannot draw lists of {size} words from {pool}.")
+        raise InputError(f"Cannot draw lists of {size} words from a pool of {pool}.")
     generator = np.random.default_rng(abs(seed))
     drawn = generator.choice(len(candidates), pool, replace=False)
     return [

@@ -1,4 +1,4 @@
-"""Which of a corpus's documents a question is about: by language, metadata or concept."""
+"""Select the documents of a corpus by language, metadata or concept."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
@@ -15,9 +15,9 @@ from kosgraph.store.metadata import having
 from kosgraph.store.snapshot import Membership, Snapshot, concept_key
 from kosgraph.text.languages import language_of
 
-# How a concept comes to hold a document: a label in its text, an assigned subject, or either.
+# What links a document to a concept: a label in its text, an assigned subject, or either.
 By: TypeAlias = Literal["mention", "subject", "both"]
-# Metadata fields, each with a value or with several of which one must fit.
+# Metadata fields, each with one value or with a list of allowed values.
 Where: TypeAlias = Mapping[str, Any]
 
 
@@ -27,14 +27,14 @@ def document_mask(
     lang: str | Sequence[str] | None = None,
     where: Where | None = None,
 ) -> Mask | None:
-    """The documents in any of the languages and with the given metadata. None stands for all."""
+    """Mark the documents that match the languages and the metadata. None means no filter."""
     if not lang and not where:
         return None
     mask = np.ones(len(snapshot.ids), bool)
     if lang:
         mask &= _written_in(snapshot, [language_of(one) for one in several(lang)])
     if not isinstance(where or {}, Mapping):
-        raise InputError("`where` maps fields to values, such as {'year': 1987}.")
+        raise InputError("`where` must map fields to values, such as {'year': 1987}.")
     for field, wanted in (where or {}).items():
         mask &= having(graph, snapshot, field, wanted)
     return mask
@@ -43,14 +43,14 @@ def document_mask(
 def concept_documents(
     snapshot: Snapshot, thesaurus: Thesaurus, concepts: Iterable[int], by: By = "both"
 ) -> Ints:
-    """The documents that any of these concepts holds, in order."""
+    """Return the sorted documents that are linked to any of these concepts."""
     keys = [concept_key(thesaurus.name, thesaurus.uris[concept]) for concept in concepts]
     found = [edges.documents(key) for edges in _concept_edges(snapshot, by) for key in keys]
     return np.unique(np.concatenate([np.empty(0, np.int32), *found]))
 
 
 def concept_matrix(snapshot: Snapshot, thesaurus: Thesaurus, by: By = "both") -> Sparse:
-    """Concepts × documents, 1 where the concept holds the document."""
+    """Concepts × documents, with 1 where the document is linked to the concept."""
 
     def rows(edges: Membership) -> Sparse:
         prefix = concept_key(thesaurus.name, "")
@@ -65,9 +65,9 @@ def concept_matrix(snapshot: Snapshot, thesaurus: Thesaurus, by: By = "both") ->
 
     def build() -> Sparse:
         first, *rest = map(rows, _concept_edges(snapshot, by))
-        held: Sparse = sum(rest, first).sign()
-        held.sort_indices()
-        return held
+        matrix: Sparse = sum(rest, first).sign()
+        matrix.sort_indices()
+        return matrix
 
     return snapshot.derive(("concepts", thesaurus.name, thesaurus.fingerprint, by), build)
 
@@ -79,17 +79,14 @@ def _written_in(snapshot: Snapshot, languages: list[str]) -> Mask:
             f"only in {listed(list(snapshot.language_counts), 10)}."
         )
 
-    def documents(language: str) -> Mask:
-        return snapshot.derive(
-            ("language", language), lambda: np.isin(snapshot.languages, language)
-        )
+    def documents(lang: str) -> Mask:
+        return snapshot.derive(("language", lang), lambda: np.isin(snapshot.languages, lang))
 
-    written: Mask = reduce(or_, map(documents, present))
-    return written
+    return reduce(or_, map(documents, present))
 
 
 def _concept_edges(snapshot: Snapshot, by: By) -> list[Membership]:
     edges = {"mention": snapshot.mentions, "subject": snapshot.subjects}
     if by != "both" and by not in edges:
-        raise InputError(f"A concept holds documents by mention, subject or both, not by {by!r}.")
+        raise InputError(f"A concept's `by` must be mention, subject or both, not {by!r}.")
     return list(edges.values()) if by == "both" else [edges[by]]

@@ -1,1 +1,1 @@
-"""How a vocabulary fits a corpus: what it covers, what it lacks, and what it gets wrong."""
+"""Audit a vocabulary against a corpus: coverage, missing concepts and links, and poor labels."""

@@ -1,17 +1,23 @@
-"""How much of the corpus the vocabulary reaches, and how much of the vocabulary is in use."""
+"""How much of the corpus the vocabulary covers, and how much of the vocabulary is used."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from kosgraph.arrays import columns_of, top
-from kosgraph.queries.audit.usage import AuditedConcept, Usage
+from kosgraph.queries.audit.usage import AuditedConcept, ConceptUsage
 from kosgraph.records import Record
 
 
 @dataclass(frozen=True)
 class LanguageCoverage(Record):
-    """`examples` are documents that no concept holds."""
+    """The coverage of the documents in one language.
+
+    Attributes:
+        concepts_labelled: The number of concepts that have a label in this language.
+        concepts_used: The number of concepts that occur in these documents.
+        examples: The ids of some documents that have no concept.
+    """
 
     lang: str
     documents: int
@@ -23,6 +29,15 @@ class LanguageCoverage(Record):
 
 @dataclass(frozen=True)
 class BranchCoverage(Record):
+    """The coverage of one branch of the hierarchy.
+
+    Attributes:
+        top: The concept at the top of the branch.
+        concepts_used: The number of the branch's concepts that occur in the corpus.
+        documents: The number of documents that have a concept of the branch.
+        examples: The ids of some of these documents.
+    """
+
     top: AuditedConcept
     concepts: int
     concepts_used: int
@@ -30,7 +45,7 @@ class BranchCoverage(Record):
     examples: tuple[str, ...]
 
 
-def by_language(usage: Usage) -> tuple[LanguageCoverage, ...]:
+def by_language(usage: ConceptUsage) -> tuple[LanguageCoverage, ...]:
     has_concept = np.diff(usage.by_document.indptr) > 0
 
     def coverage(lang: str, documents: int) -> LanguageCoverage:
@@ -47,8 +62,8 @@ def by_language(usage: Usage) -> tuple[LanguageCoverage, ...]:
     return tuple(coverage(*pair) for pair in usage.snapshot.language_counts.items())
 
 
-def by_branch(usage: Usage, k: int) -> tuple[BranchCoverage, ...]:
-    """The k largest branches. Under a single top concept, those of its children."""
+def by_branch(usage: ConceptUsage, k: int) -> tuple[BranchCoverage, ...]:
+    """Return the k largest branches. If there is only one top concept, use its children."""
     narrower = usage.thesaurus.narrower
     has_parent, has_child = (np.diff(links.indptr) > 0 for links in (narrower.T.tocsr(), narrower))
     tops = np.flatnonzero(usage.live & has_child & ~has_parent)
@@ -62,11 +77,15 @@ def by_branch(usage: Usage, k: int) -> tuple[BranchCoverage, ...]:
         documents = np.unique(usage.sets[members].indices)
         used = int(np.count_nonzero(usage.sizes[members]))
         return BranchCoverage(
-            usage.named(tops[at]), int(sizes[at]), used, len(documents), usage.examples(documents)
+            usage.describe(tops[at]),
+            int(sizes[at]),
+            used,
+            len(documents),
+            usage.examples(documents),
         )
 
     return tuple(map(coverage, top(sizes, k).tolist()))
 
 
-def unused(usage: Usage) -> tuple[AuditedConcept, ...]:
-    return tuple(map(usage.named, np.flatnonzero(usage.live & (usage.sizes == 0)).tolist()))
+def unused(usage: ConceptUsage) -> tuple[AuditedConcept, ...]:
+    return tuple(map(usage.describe, np.flatnonzero(usage.live & (usage.sizes == 0)).tolist()))

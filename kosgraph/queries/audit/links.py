@@ -1,6 +1,6 @@
 """Propose the broader and related links that the corpus suggests and the vocabulary lacks."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -8,25 +8,33 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import triu
 
-from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, sparse, top, values_of
+from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, sparse, top
 from kosgraph.errors import InputError
 from kosgraph.ontology.ancestry import Ancestry
-from kosgraph.queries.audit.usage import AuditedConcept, Usage
-from kosgraph.queries.sets.profiles import row_blocks
+from kosgraph.queries.audit.usage import AuditedConcept, ConceptUsage
+from kosgraph.queries.sets.row_blocks import overlaps_by_row
 from kosgraph.records import Record
 
-Score = Callable[[float, Floats, Floats, int], Floats]
-
-# Added to a set's size, so that two shared documents out of two do not count as certainty.
-_DOUBT = 3
-_LEAST_SHARED = 2  # one document proves nothing
-_PROPOSALS_JUDGED = 10
+# Added to a set's size, so that 2 shared documents out of 2 do not give a probability of 1.
+_SMOOTHING = 3
+_MIN_SHARED = 2  # one document is not enough evidence
+_CUTOFF = 10
 _HIDDEN_SHARE = 0.1
 
 
 @dataclass(frozen=True)
-class Proposal(Record):
-    """`index` is the share of the concept's documents in the other, and `reverse` the converse."""
+class LinkProposal(Record):
+    """A link from `concept` to `other` that co-occurrence in the corpus suggests.
+
+    Attributes:
+        other: The proposed broader or related concept.
+        score: The strength of the evidence. Higher is stronger.
+        documents: The number of documents of `concept`.
+        shared: The number of documents that have both concepts.
+        index: The share of the documents of `concept` that also have `other`.
+        reverse: The share of the documents of `other` that also have `concept`.
+        examples: The ids of some documents that have both concepts.
+    """
 
     concept: AuditedConcept
     other: AuditedConcept
@@ -39,11 +47,15 @@ class Proposal(Record):
 
 
 @dataclass(frozen=True)
-class Recovery(Record):
-    """How many hidden links come back among their concept's first ten proposals.
+class LinkRecovery(Record):
+    """How many hidden links the audit proposes again.
 
-    A link is `findable` if both of its concepts occur in the corpus. The baseline proposes the
-    most frequent concepts to all.
+    Attributes:
+        links: The kind of link: "broader" or "related".
+        hidden: The number of links that were hidden.
+        findable: The number of hidden links whose concepts both occur in the corpus.
+        recovered: The number of hidden links that are among their concept's first ten proposals.
+        recovered_by_baseline: The same number when the ten most frequent concepts are proposed.
     """
 
     links: str
@@ -58,28 +70,29 @@ class KnownLinks(NamedTuple):
     related: Sparse
 
     def known(self, concept: int, others: Ints) -> Mask:
-        """What must not be proposed: it is stated or implied already, or would contradict SKOS."""
-        in_line = self.ancestry.is_under(concept, others) | self.ancestry.is_under(others, concept)
-        return in_line | np.isin(others, columns_of(self.related, concept))
+        """Mark the links that are already stated or implied, or that would violate SKOS."""
+        in_path = self.ancestry.is_under(concept, others) | self.ancestry.is_under(others, concept)
+        return in_path | np.isin(others, columns_of(self.related, concept))
 
 
 def broader_score(a: float, b: Floats, shared: Floats, whole: int) -> Floats:
-    """P_A(B) is high while P_B(A) is low, and not merely because B is everywhere."""
-    return np.where(b > a, _surprise(shared / (a + _DOUBT), b / whole), 0) * np.sqrt(1 - shared / b)
+    """Score high if P_A(B) is high and above chance, and P_B(A) is low."""
+    forward = _pointwise_kl(shared / (a + _SMOOTHING), b / whole)
+    return np.where(b > a, forward, 0) * np.sqrt(1 - shared / b)
 
 
 def related_score(a: float, b: Floats, shared: Floats, whole: int) -> Floats:
-    """Each is likely given the other."""
-    forth = _surprise(shared / (a + _DOUBT), b / whole)
-    back = _surprise(shared / (b + _DOUBT), a / whole)
-    return np.sqrt(forth * back)
+    """Score high if both P_A(B) and P_B(A) are high and above chance."""
+    forward = _pointwise_kl(shared / (a + _SMOOTHING), b / whole)
+    backward = _pointwise_kl(shared / (b + _SMOOTHING), a / whole)
+    return np.sqrt(forward * backward)
 
 
-SCORES: dict[str, Score] = {"broader": broader_score, "related": related_score}
+_SCORES = {"broader": broader_score, "related": related_score}
 
 
-def propose(usage: Usage, kind: str, k: int) -> tuple[Proposal, ...]:
-    """The k strongest proposals, of which each concept contributes its best."""
+def propose(usage: ConceptUsage, kind: str, k: int) -> tuple[LinkProposal, ...]:
+    """Return the k strongest proposals, with at most one for each concept."""
     links = KnownLinks(usage.ancestry, usage.thesaurus.related)
     best: dict[tuple[int, int], float] = {}
     for concept, others, scores in _ranked(usage, links, np.flatnonzero(usage.sizes), kind, 1):
@@ -88,11 +101,11 @@ def propose(usage: Usage, kind: str, k: int) -> tuple[Proposal, ...]:
                 best[concept, other] = score
     strongest = sorted(best, key=lambda pair: -best[pair])
     proposals = (_proposal(usage, *pair, best[pair]) for pair in strongest)
-    return tuple(islice((one for one in proposals if one.shared >= _LEAST_SHARED), k))
+    return tuple(islice((one for one in proposals if one.shared >= _MIN_SHARED), k))
 
 
-def recover_hidden(usage: Usage, seed: int) -> Iterator[Recovery]:
-    """Hide a tenth of each kind of link, and see how many the proposals bring back."""
+def recover_hidden(usage: ConceptUsage, seed: int) -> Iterator[LinkRecovery]:
+    """Hide a tenth of each kind of link, and count how many are proposed again."""
     broader, related = usage.thesaurus.broader, usage.thesaurus.related
     if not (broader.nnz or related.nnz):
         raise InputError(f"{usage.thesaurus.name} has no broader or related links to hide.")
@@ -101,53 +114,51 @@ def recover_hidden(usage: Usage, seed: int) -> Iterator[Recovery]:
         cells = (links if kind == "broader" else triu(links, 1)).tocoo()
         drawn = generator.permutation(cells.nnz)[: round(cells.nnz * _HIDDEN_SHARE)]
         a, b = cells.row[drawn], cells.col[drawn]
-        gone = sparse(a, b, links.shape)
+        hidden = sparse(a, b, links.shape)
         if kind == "broader":
-            left = KnownLinks(Ancestry(broader - gone), related)
+            remaining = KnownLinks(Ancestry(broader - hidden), related)
         else:
-            left = KnownLinks(usage.ancestry, related - (gone + gone.T))
+            remaining = KnownLinks(usage.ancestry, related - (hidden + hidden.T))
         findable = (usage.sizes[a] > 0) & (usage.sizes[b] > 0)
         a, b = a[findable], b[findable]
-        ours = (others for _, others, _ in _ranked(usage, left, a, kind, _PROPOSALS_JUDGED))
-        baseline = (_first_unknown(left, concept, frequent) for concept in a.tolist())
-        yield Recovery(kind, len(drawn), len(a), _hits(b, ours), _hits(b, baseline))
+        proposed = (others for _, others, _ in _ranked(usage, remaining, a, kind, _CUTOFF))
+        baseline = (_first_unknown(remaining, concept, frequent) for concept in a.tolist())
+        yield LinkRecovery(kind, len(drawn), len(a), _hits(b, proposed), _hits(b, baseline))
 
 
-def _surprise(share: Floats, chance: Floats | float) -> Floats:
+def _pointwise_kl(share: Floats, chance: Floats | float) -> Floats:
     return np.asarray(share * np.maximum(np.log(share / chance), 0))
 
 
 def _first_unknown(links: KnownLinks, concept: int, candidates: Ints) -> Ints:
-    """Tries ever more of the candidates, since the first few are nearly always enough."""
-    tried = _PROPOSALS_JUDGED
+    """Check a growing prefix of the candidates, because the first few are usually enough."""
+    tried = _CUTOFF
     while True:
         tried *= 4
         found = candidates[:tried][~links.known(concept, candidates[:tried])]
-        if len(found) >= _PROPOSALS_JUDGED or tried >= len(candidates):
-            return found[:_PROPOSALS_JUDGED]
+        if len(found) >= _CUTOFF or tried >= len(candidates):
+            return found[:_CUTOFF]
 
 
 def _ranked(
-    usage: Usage, links: KnownLinks, concepts: Ints, kind: str, k: int
+    usage: ConceptUsage, links: KnownLinks, concepts: Ints, kind: str, k: int
 ) -> Iterator[tuple[int, Ints, Floats]]:
     whole = len(usage.snapshot.ids)
-    for start, block in row_blocks(usage.sets[concepts], f"Looking for {kind} links"):
-        overlaps = block @ usage.by_document
-        overlaps.sort_indices()
-        for at, concept in enumerate(concepts[start : start + block.shape[0]].tolist()):
-            others, shared = columns_of(overlaps, at), values_of(overlaps, at)
-            scores = SCORES[kind](usage.sizes[concept], usage.sizes[others], shared, whole)
-            scores[links.known(concept, others)] = 0
-            best = top(scores, k)
-            best = best[scores[best] > 0]
-            yield concept, others[best], scores[best]
+    overlaps = overlaps_by_row(usage.sets[concepts], usage.by_document, f"Looking for {kind} links")
+    for (others, shared), concept in zip(overlaps, concepts.tolist(), strict=True):
+        scores = _SCORES[kind](usage.sizes[concept], usage.sizes[others], shared, whole)
+        scores[links.known(concept, others)] = 0
+        best = top(scores, k)
+        best = best[scores[best] > 0]
+        yield concept, others[best], scores[best]
 
 
-def _proposal(usage: Usage, concept: int, other: int, score: float) -> Proposal:
+def _proposal(usage: ConceptUsage, concept: int, other: int, score: float) -> LinkProposal:
     own, others = usage.documents(concept), usage.documents(other)
     both = np.intersect1d(own, others)
     counts = len(own), len(both), len(both) / len(own), len(both) / len(others)
-    return Proposal(usage.named(concept), usage.named(other), score, *counts, usage.examples(both))
+    source, target = usage.describe(concept), usage.describe(other)
+    return LinkProposal(source, target, score, *counts, usage.examples(both))
 
 
 def _hits(wanted: Ints, proposals: Iterable[Ints]) -> int:

@@ -1,4 +1,4 @@
-"""The audit as one report, and its proposals as SKOS."""
+"""Assemble the audit report, and export its proposals as SKOS."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,17 +8,30 @@ from kosgraph.blocks import Block, facts
 from kosgraph.errors import InputError, listed, require_positive
 from kosgraph.exports import replacing
 from kosgraph.queries.audit import coverage
-from kosgraph.queries.audit.gaps import Gap, gaps
+from kosgraph.queries.audit.gaps import CandidateTerm, gaps
 from kosgraph.queries.audit.greedy_labels import GreedyLabel, greedy_labels
-from kosgraph.queries.audit.links import Proposal, propose
+from kosgraph.queries.audit.links import LinkProposal, propose
 from kosgraph.queries.audit.siblings import LooseGroup, loose_groups
-from kosgraph.queries.audit.usage import AuditedConcept, Usage
+from kosgraph.queries.audit.usage import AuditedConcept, ConceptUsage
 from kosgraph.records import Record, table_of
 
 
 @dataclass(frozen=True)
 class Audit(Record):
-    """Every `examples` holds ids of documents."""
+    """How well a vocabulary fits a corpus.
+
+    Attributes:
+        concepts: The number of concepts that are not deprecated.
+        languages: The coverage of each language of the corpus.
+        branches: The coverage of the largest branches.
+        unused: All concepts that occur in no document.
+        unnamed_terms: Frequent, specific words that are not the label of any concept.
+        unnamed_phrases: The same for phrases of two or three words.
+        broader: Proposed broader links.
+        related: Proposed related links.
+        loose_groups: The groups of siblings with the lowest cohesion.
+        greedy_labels: Labels that probably match words with another meaning.
+    """
 
     vocabulary: str
     corpus: str
@@ -26,10 +39,10 @@ class Audit(Record):
     languages: tuple[coverage.LanguageCoverage, ...]
     branches: tuple[coverage.BranchCoverage, ...]
     unused: tuple[AuditedConcept, ...]
-    unnamed_terms: tuple[Gap, ...]
-    unnamed_phrases: tuple[Gap, ...]
-    broader: tuple[Proposal, ...]
-    related: tuple[Proposal, ...]
+    unnamed_terms: tuple[CandidateTerm, ...]
+    unnamed_phrases: tuple[CandidateTerm, ...]
+    broader: tuple[LinkProposal, ...]
+    related: tuple[LinkProposal, ...]
     loose_groups: tuple[LooseGroup, ...]
     greedy_labels: tuple[GreedyLabel, ...]
 
@@ -40,16 +53,20 @@ class Audit(Record):
         link = "concept", "other", "documents", "shared", "index", "reverse", "examples"
         yield from _section("Coverage by language", self.languages)
         yield from _section("Coverage by branch", self.branches)
-        yield from _section("Words that no concept names", self.unnamed_terms)
-        yield from _section("Phrases that no concept names", self.unnamed_phrases)
+        yield from _section("Words missing from the vocabulary", self.unnamed_terms)
+        yield from _section("Phrases missing from the vocabulary", self.unnamed_phrases)
         yield from _section("Proposed broader links", self.broader, *link)
         yield from _section("Proposed related links", self.related, *link)
         group = "parent", "ssa", "ssv", "least_fitting", "documents", "examples"
-        yield from _section("Siblings of low cohesion", self.loose_groups, *group)
-        yield from _section("Labels that match too much (see `vocab exclude`)", self.greedy_labels)
+        yield from _section("Siblings with low cohesion", self.loose_groups, *group)
+        yield from _section("Labels that match too often; see `vocab exclude`", self.greedy_labels)
 
     def to_skos(self, file: str | os.PathLike[str]) -> None:
-        """Write the proposed links and concepts as Turtle, each with a note on its evidence."""
+        """Write the proposed links and concepts as Turtle, each with a note on its evidence.
+
+        Args:
+            file: The path of the file to write.
+        """
         from urllib.parse import quote
 
         from rdflib import RDF, SKOS, Graph, Literal, URIRef
@@ -59,7 +76,7 @@ class Audit(Record):
             for link in proposals:
                 concept = URIRef(link.concept.uri)
                 note = (
-                    f"Proposed: {link.concept} has the {kind} concept {link.other}, which holds "
+                    f"Proposed: {link.concept} has the {kind} concept {link.other}, which is in "
                     f"{link.shared} of its {link.documents} documents in {self.corpus}."
                 )
                 graph.add((concept, SKOS[kind], URIRef(link.other.uri)))
@@ -76,7 +93,7 @@ class Audit(Record):
             graph.serialize(draft, format="turtle")
 
 
-def audit(usage: Usage, k: int) -> Audit:
+def audit(usage: ConceptUsage, k: int) -> Audit:
     require_positive(k=k)
     if not usage.snapshot.ids:
         raise InputError(f"The corpus {usage.snapshot.corpus} has no documents to audit against.")

@@ -1,4 +1,4 @@
-"""Groups of siblings that the corpus does not treat alike."""
+"""Find groups of sibling concepts that occur in very different contexts."""
 
 from dataclasses import dataclass
 
@@ -6,21 +6,30 @@ import numpy as np
 
 from kosgraph.arrays import columns_of, top
 from kosgraph.progress import task
-from kosgraph.queries.audit.usage import AuditedConcept, Usage
+from kosgraph.queries.audit.usage import AuditedConcept, ConceptUsage
 from kosgraph.queries.cohesion import cohesion
 from kosgraph.queries.sets.profiles import profiles
 from kosgraph.records import Record
 
-_LEAST_SIBLINGS = 3
-_MOST_SIBLINGS = 100
-# A concept in fewer documents is unlike its siblings by chance. Small corpora must make do.
-_ENOUGH_DOCUMENTS = 10
-_DOCUMENTS_FOR_EACH = 200
+_MIN_SIBLINGS = 3
+_MAX_SIBLINGS = 100
+# A concept in fewer documents differs from its siblings by chance. The minimum is lower in a
+# small corpus, where it grows by one for each step of the corpus size.
+_MIN_DOCUMENTS = 10
+_CORPUS_SIZE_STEP = 200
 
 
 @dataclass(frozen=True)
 class LooseGroup(Record):
-    """`documents` and `examples` are those of the sibling that fits least."""
+    """A group of sibling concepts with low cohesion.
+
+    Attributes:
+        ssa: The mean profile similarity of all pairs of siblings.
+        ssv: The variance of these similarities.
+        least_fitting: The sibling that is least similar to the others.
+        documents: The number of documents of that sibling.
+        examples: The ids of some of these documents.
+    """
 
     parent: AuditedConcept
     siblings: tuple[AuditedConcept, ...]
@@ -31,33 +40,32 @@ class LooseGroup(Record):
     examples: tuple[str, ...]
 
 
-def loose_groups(usage: Usage, k: int) -> tuple[LooseGroup, ...]:
-    """The k groups of lowest SSA. Similarity is that of profiles: siblings seldom share a text."""
-    enough = np.clip(len(usage.snapshot.ids) // _DOCUMENTS_FOR_EACH, 1, _ENOUGH_DOCUMENTS)
-    judged = np.flatnonzero(usage.sizes >= enough)
-    children = usage.thesaurus.narrower[:, judged]
-    parents = np.flatnonzero(np.diff(children.indptr) >= _LEAST_SIBLINGS).tolist()
+def loose_groups(usage: ConceptUsage, k: int) -> tuple[LooseGroup, ...]:
+    """Return the k groups with the lowest SSA. It uses profiles, as siblings rarely co-occur."""
+    minimum = np.clip(len(usage.snapshot.ids) // _CORPUS_SIZE_STEP, 1, _MIN_DOCUMENTS)
+    eligible = np.flatnonzero(usage.sizes >= minimum)
+    children = usage.thesaurus.narrower[:, eligible]
+    parents = np.flatnonzero(np.diff(children.indptr) >= _MIN_SIBLINGS).tolist()
     if not parents:
         return ()
-    unit, groups = profiles(usage.scope, usage.sets[judged]), []
+    unit, groups = profiles(usage.scope, usage.sets[eligible]), []
     with task("Comparing siblings", len(parents)) as advance:
         for parent in parents:
             rows = columns_of(children, parent)
-            rows = rows[top(usage.sizes[judged[rows]], _MOST_SIBLINGS)]
+            rows = rows[top(usage.sizes[eligible[rows]], _MAX_SIBLINGS)]
             found = cohesion(list(map(str, rows)), (unit[rows] @ unit[rows].T).toarray())
-            groups.append(
-                (found.ssa, parent, found.ssv, judged[rows].tolist(), np.argmin(found.fit))
-            )
+            members = eligible[rows].tolist()
+            groups.append((found.ssa, parent, found.ssv, members, members[np.argmin(found.fit)]))
             advance(1)
     return tuple(
         LooseGroup(
-            usage.named(parent),
-            tuple(map(usage.named, members)),
+            usage.describe(parent),
+            tuple(map(usage.describe, members)),
             ssa,
             ssv,
-            usage.named(members[odd]),
-            int(usage.sizes[members[odd]]),
-            usage.examples(usage.documents(members[odd])),
+            usage.describe(outlier),
+            int(usage.sizes[outlier]),
+            usage.examples(usage.documents(outlier)),
         )
-        for ssa, parent, ssv, members, odd in sorted(groups)[:k]
+        for ssa, parent, ssv, members, outlier in sorted(groups)[:k]
     )

@@ -1,4 +1,4 @@
-"""What every part of an audit looks at: which documents each concept holds."""
+"""The input of every part of an audit: the documents of each concept."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,17 +8,17 @@ from scipy.sparse import diags_array
 
 from kosgraph.arrays import Floats, Ints, Sparse, columns_of
 from kosgraph.ontology.ancestry import Ancestry
-from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.selection import concept_matrix
 from kosgraph.queries.sets.scope import Scope
 from kosgraph.records import Record
-from kosgraph.store.snapshot import Snapshot
 
 _EXAMPLES = 3
 
 
 @dataclass(frozen=True)
 class AuditedConcept(Record):
+    """A concept in an audit, with its label in the report's language."""
+
     uri: str
     label: str
 
@@ -26,19 +26,19 @@ class AuditedConcept(Record):
         return self.label
 
 
-class Usage:
+class ConceptUsage:
     def __init__(self, scope: Scope, vocabulary: str, lang: str | None = None) -> None:
         self.scope = scope
-        self.thesaurus: Thesaurus = scope.vocabulary(vocabulary)
-        self.snapshot: Snapshot = scope.family.snapshot
+        self.thesaurus = scope.vocabulary(vocabulary)
+        self.snapshot = scope.family.snapshot
         self.live = ~self.thesaurus.deprecated
         self.lang = lang or next(iter(self.snapshot.language_counts), None)
 
     @cached_property
     def sets(self) -> Sparse:
-        """Live concepts × the documents that mention them or are about them."""
-        held = concept_matrix(self.snapshot, self.thesaurus)
-        return (diags_array(self.live.astype(np.float32)) @ held).tocsr()
+        """Concepts × the documents that mention them or are about them. Deprecated rows are 0."""
+        matrix = concept_matrix(self.snapshot, self.thesaurus)
+        return (diags_array(self.live.astype(np.float32)) @ matrix).tocsr()
 
     @cached_property
     def by_document(self) -> Sparse:
@@ -55,12 +55,11 @@ class Usage:
     def documents(self, concept: int) -> Ints:
         return np.sort(columns_of(self.sets, concept))
 
-    def named(self, concept: int) -> AuditedConcept:
-        return AuditedConcept(
-            self.thesaurus.uris[concept], self.thesaurus.label(concept, self.lang)
-        )
+    def describe(self, concept: int) -> AuditedConcept:
+        label = self.thesaurus.label(concept, self.lang)
+        return AuditedConcept(self.thesaurus.uris[concept], label)
 
     def examples(self, documents: Ints) -> tuple[str, ...]:
-        """The ids of a few documents, spread over all of them."""
+        """Return the ids of a few evenly spaced documents."""
         places = np.unique(np.linspace(0, len(documents) - 1, _EXAMPLES, dtype=int))
         return tuple(self.snapshot.ids[at] for at in documents[places]) if len(documents) else ()

@@ -8,7 +8,10 @@ from typing import Literal
 
 
 class Set:
-    """Combine sets with `&`, `|` and `-`. A text beside an operator is a term or a phrase."""
+    """A set expression. Combine sets with `&`, `|` and `-`.
+
+    A string on either side of an operator is read as a `Term`.
+    """
 
     def __and__(self, other: Set | str) -> Set:
         return Combined("&", self, _as_set(other))
@@ -29,12 +32,22 @@ class Set:
         return _as_set(other) - self
 
     def leaves(self) -> Iterator[Set]:
+        """Yield the terms and concepts in this expression, from left to right."""
         yield self
 
 
 @dataclass(frozen=True)
 class Term(Set):
-    """A word, or several that must follow each other. Nothing in it is syntax."""
+    """The set of a word or a phrase.
+
+    Attributes:
+        text: A word, or several consecutive words. Operators and brackets in it are plain text.
+
+    Example:
+        from kosgraph import Term
+
+        kg.corpus("demo").measure(Term("gold") | "silver", "prices")
+    """
 
     text: str
 
@@ -44,7 +57,18 @@ class Term(Set):
 
 @dataclass(frozen=True)
 class Concept(Set):
-    """`reference` is `vocabulary:label` or `<uri>`. `below` adds all narrower concepts."""
+    """The set of a concept: the documents that mention it or have it as a subject.
+
+    Attributes:
+        reference: `vocabulary:label` or `<uri>`.
+        below: Whether to include all narrower concepts.
+        by: Whether to count mentions in the text, assigned subjects, or both.
+
+    Example:
+        from kosgraph import Concept
+
+        kg.corpus("demo").measure("gold", Concept("demo:metals", below=True))
+    """
 
     reference: str
     below: bool = False
@@ -57,11 +81,14 @@ class Concept(Set):
 
 @dataclass(frozen=True)
 class Combined(Set):
+    """The intersection (`&`), union (`|`) or difference (`-`) of two sets."""
+
     operator: str
     left: Set
     right: Set
 
     def leaves(self) -> Iterator[Set]:
+        """Yield the terms and concepts of both operands."""
         yield from self.left.leaves()
         yield from self.right.leaves()
 

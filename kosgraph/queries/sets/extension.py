@@ -1,4 +1,4 @@
-"""Features (§3.1, §3.2): how well numbers given to some terms fit q, and estimates for others."""
+"""Lipschitz extension (§3.1, §3.2): estimate values for terms from the values of other terms."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,13 @@ from kosgraph.records import Record, Results, table_of
 
 @dataclass(frozen=True)
 class Estimate(Record):
-    """`value` is midway between the least and the greatest value that keep Lip as it is."""
+    """The estimated value of one term.
+
+    Attributes:
+        value: The midpoint of `least` and `greatest`.
+        least: The smallest value that does not increase the Lipschitz constant.
+        greatest: The largest value that does not increase it.
+    """
 
     term: str
     value: float
@@ -26,7 +32,15 @@ class Estimate(Record):
 
 @dataclass(frozen=True)
 class Extension(Results[Estimate]):
-    """`steepest` is the pair that sets Lip. `notes` say why Kat or Com is undefined."""
+    """The estimates, and how well the given values agree with the distance q.
+
+    Attributes:
+        lip: The Lipschitz constant: the largest difference in value per unit of q.
+        kat: The Katětov constant, or None if it is undefined.
+        com: The compatibility index, or None if it is undefined.
+        steepest: The pair of terms that determines `lip`.
+        notes: Why `kat` or `com` is undefined.
+    """
 
     lip: float
     kat: float | None
@@ -55,13 +69,13 @@ def katetov(values: Floats, distances: Floats) -> float | None:
 
 
 def compatibility(values: Floats, distances: Floats) -> float | None:
-    """Lip · Kat once the least value is 0; None unless exactly one term has that value."""
+    """Lip · Kat after shifting the minimum to 0; None unless the minimum is unique."""
     kat = katetov(values - values.min(), distances)
     return None if kat is None else float(slopes(values, distances).max()) * kat
 
 
 def mcshane_whitney(values: Floats, lip: float, distances: Floats) -> tuple[Floats, Floats]:
-    """The least and the greatest extension, for new terms × valued terms of `distances`."""
+    """Return the lower and upper bounds. `distances` is new terms × terms with values."""
     return (values - lip * distances).max(axis=1), (values + lip * distances).min(axis=1)
 
 
@@ -72,15 +86,15 @@ def extend(scope: Scope, given: Mapping[str, float], terms: Sequence[Set | str])
     if not np.isfinite(values).all():
         raise InputError(f"The value of {names[np.isfinite(values).argmin()]!r} is not a number.")
     known, wanted = [scope.find(name) for name in names], [scope.find(term) for term in terms]
-    distances = pairs(scope.family, known, known, "q")
+    distances = pairs(scope, known, known, "q")
     steepness = slopes(values, distances)
     a, b = divmod(int(steepness.argmax()), len(values)) if steepness.any() else (0, 1)
     if np.isinf(lip := float(steepness[a, b])):
         raise InputError(
             f"{names[a]!r} and {names[b]!r} have the same set and different values, "
-            "so Lip is infinite. Leave one of them out."
+            "so Lip is infinite. Remove one of them."
         )
-    least, greatest = mcshane_whitney(values, lip, pairs(scope.family, wanted, known, "q"))
+    least, greatest = mcshane_whitney(values, lip, pairs(scope, wanted, known, "q"))
     estimates = tuple(
         Estimate(one.name, (low + high) / 2, low, high)
         for one, low, high in zip(wanted, least.tolist(), greatest.tolist(), strict=True)
@@ -88,7 +102,7 @@ def extend(scope: Scope, given: Mapping[str, float], terms: Sequence[Set | str])
     kat, com = katetov(values, distances), compatibility(values, distances)
     reasons = {
         "Kat is undefined, because two of the values add up to 0 or less.": kat,
-        "Com is undefined, because several terms share the least value.": com,
+        "Com is undefined, because several terms have the smallest value.": com,
     }
     notes = tuple(reason for reason, value in reasons.items() if value is None)
     return Extension(estimates, lip, kat, com, (names[a], names[b]), notes)

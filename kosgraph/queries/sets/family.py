@@ -1,4 +1,4 @@
-"""A corpus as a family of sets: whatever its atoms are, every measure sees this."""
+"""A corpus as a family of sets: the interface that all measures use, for any kind of atom."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -14,14 +14,14 @@ from kosgraph.queries.selection import By
 from kosgraph.store.snapshot import Membership, Snapshot
 
 
-class Family(ABC):
-    """`terms` has the set of every term.
+class SetFamily(ABC):
+    """The sets of one corpus. `terms` contains the set of every term.
 
-    Here a set is a sorted array of atoms, and many sets are the rows of a matrix whose values are
-    ignored. A subclass may choose other forms, so only a family's own methods look inside a set.
+    By default, a set is a sorted array of atoms, and several sets are the rows of a matrix whose
+    values are ignored. A subclass may use another representation, so callers must not inspect sets.
     """
 
-    atoms_are: ClassVar[str]
+    atom_name: ClassVar[str]
 
     def __init__(self, snapshot: Snapshot, terms: Membership, weights: Floats | None) -> None:
         self.snapshot = snapshot
@@ -43,7 +43,7 @@ class Family(ABC):
 
     @abstractmethod
     def sources(self, atoms: Ints, limit: int) -> list[tuple[str, str]]:
-        """What stands behind the first atoms, as (id, a line to show)."""
+        """Return (id, title) for the documents or headwords of the first `limit` atoms."""
 
     def member(self, sets: Sparse, row: int) -> Ints:
         """One row as a set."""
@@ -65,7 +65,7 @@ class Family(ABC):
         return sets
 
     def measure(self, atoms: Ints) -> float:
-        """μ, which is a whole number when atoms have no weights."""
+        """Return μ, the total weight. It is an integer if the atoms have no weights."""
         return len(atoms) if self.weights is None else float(self.weights[atoms].sum())
 
     def measures(self, sets: Sparse) -> Floats:
@@ -110,14 +110,14 @@ class Family(ABC):
         return np.bincount(members.indices, weights, len(self.terms.names)).astype(np.float64)
 
     def _weighted(self, sets: Sparse) -> Sparse:
-        """Rows of ones with each atom's weight in place of its one, ready to be multiplied."""
+        """Replace each 1 in a binary matrix with the weight of its atom."""
         if self.weights is None:
             return sets
         return csr_array((self.weights[sets.indices], sets.indices, sets.indptr), shape=sets.shape)
 
 
 def _shared_atoms(sets: Sparse) -> Floats:
-    """For all pairs. Large sets meet as bits, several times faster than in a sparse product."""
+    """Count the shared atoms of all pairs. Large sets use bit sets, which are much faster."""
     count, words = sets.shape[0], -(-sets.shape[1] // 64)
     is_large = np.diff(sets.indptr) > words
     small, large = np.flatnonzero(~is_large), np.flatnonzero(is_large)
@@ -129,6 +129,6 @@ def _shared_atoms(sets: Sparse) -> Floats:
         members = np.zeros(64 * words, bool)
         members[columns_of(sets, row)] = True
         bits[at] = np.packbits(members).view(np.uint64)
-        met = np.bitwise_count(bits[: at + 1] & bits[at]).sum(axis=1)
-        shared[row, large[: at + 1]] = shared[large[: at + 1], row] = met
+        counts = np.bitwise_count(bits[: at + 1] & bits[at]).sum(axis=1)
+        shared[row, large[: at + 1]] = shared[large[: at + 1], row] = counts
     return shared

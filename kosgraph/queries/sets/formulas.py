@@ -1,6 +1,6 @@
 """The measures of two sets, from their sizes μ(A) and μ(B) and their overlap μ(A∩B).
 
-Each takes numbers, or arrays that broadcast.
+Each function takes numbers, or arrays that broadcast.
 """
 
 from collections.abc import Callable
@@ -8,13 +8,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from kosgraph.errors import InputError
-
 Formula: TypeAlias = Callable[[Any, Any, Any], Any]
 
-# As a power of the corpus's size, because a small corpus has no room for large lifts: 1.8 for
-# 60 documents, 5.6 for 100,000.
-_WEAK_LIFT = 0.15
+# The lift threshold is the corpus size to this power, because a small corpus cannot have large
+# lifts. It is 1.8 for 60 documents and 5.6 for 100,000.
+_LIFT_EXPONENT = 0.15
 
 
 def overlap(a: Any, b: Any, shared: Any) -> Any:
@@ -61,21 +59,15 @@ def dice(a: Any, b: Any, shared: Any) -> Any:
 
 
 def association(a: Any, b: Any, shared: Any, whole: float) -> Any:
-    """A coordinate of A's profile: the log of how much likelier B is in A than anywhere.
+    """Return one coordinate of A's profile: the log of B's lift in A, above a threshold.
 
-    A weak lift counts as none, and the root of the overlap discounts what rests on few atoms.
+    The square root of the overlap gives less weight to a lift that is based on few atoms.
     """
     lift = shared * whole / (a * b)
-    return np.maximum(np.log(lift) - _WEAK_LIFT * np.log(max(whole, 1)), 0) * np.sqrt(shared)
+    return np.maximum(np.log(lift) - _LIFT_EXPONENT * np.log(max(whole, 1)), 0) * np.sqrt(shared)
 
 
 FORMULAS: dict[str, Formula] = {"shared": overlap} | {
     formula.__name__: formula
     for formula in (index_a, index_b, q_left, q_right, q, q_max, jaccard, steinhaus, dice)
 }
-
-
-def choose(by: str, choices: tuple[str, ...]) -> str:
-    if by not in choices:
-        raise InputError(f"{by!r} is not a measure here. Choose one of: {', '.join(choices)}.")
-    return by

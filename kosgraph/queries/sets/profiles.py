@@ -1,10 +1,10 @@
-"""Profile similarity (Remark 3): two sets are alike when they keep the same company.
+"""Profile similarity (Remark 3): two sets are similar if they co-occur with the same words.
 
-A profile is a set's projection on all stems, each coordinate weighed by `formulas.association`.
-The terms of one stem count as their union.
+A profile is a set's projection on all stems, with each coordinate weighted by
+`formulas.association`. The set of a stem is the union of the sets of its terms.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,19 +13,17 @@ from scipy.sparse import vstack
 
 from kosgraph.arrays import Floats, Ints, Sparse, with_values
 from kosgraph.errors import NotFoundError
-from kosgraph.progress import task
 from kosgraph.queries.sets.expressions import Term
-from kosgraph.queries.sets.family import Family
+from kosgraph.queries.sets.family import SetFamily
 from kosgraph.queries.sets.formulas import association
+from kosgraph.queries.sets.row_blocks import row_blocks
 from kosgraph.queries.sets.scope import NamedSet, Scope
 from kosgraph.text.stems import stems
 from kosgraph.text.words import words
 
-_ROWS_A_BLOCK = 2000
-
 
 @dataclass(frozen=True)
-class Stemmed:
+class StemSets:
     """Stems × atoms, and the stem of each term."""
 
     stem_of: Ints
@@ -39,23 +37,23 @@ class Stemmed:
 
 @dataclass(frozen=True)
 class Profiles:
-    """The profile of every stem, each of length 1."""
+    """The profile of every stem, normalised to length 1."""
 
     unit: Sparse
 
 
-def stemmed(scope: Scope) -> Stemmed:
-    return scope.cached("stem sets", Stemmed, lambda: _group_by_stem(scope.family))
+def stem_sets(scope: Scope) -> StemSets:
+    return scope.cached("stem sets", StemSets, lambda: _group_by_stem(scope.family))
 
 
 def profiles(scope: Scope, sets: Sparse) -> Sparse:
     """The unit profile of each row of `sets`."""
-    blocks = row_blocks(sets, "Profiling")
-    return vstack([_profiles(scope, block) for _, block in blocks], format="csr")
+    blocks = row_blocks(sets, "Computing profiles")
+    return vstack([_profiles(scope, block) for block in blocks], format="csr")
 
 
 def _profiles(scope: Scope, sets: Sparse) -> Sparse:
-    family, universe = scope.family, stemmed(scope)
+    family, universe = scope.family, stem_sets(scope)
     shared = family.sparse_overlaps(sets, universe.by_atom)
     row = np.repeat(np.arange(sets.shape[0]), np.diff(shared.indptr))
     own, other = family.measures(sets)[row], universe.measures[shared.indices]
@@ -68,51 +66,59 @@ def _profiles(scope: Scope, sets: Sparse) -> Sparse:
 
 def all_profiles(scope: Scope) -> Sparse:
     def build() -> Profiles:
-        return Profiles(profiles(scope, stemmed(scope).sets))
+        return Profiles(profiles(scope, stem_sets(scope).sets))
 
     return scope.cached("profiles", Profiles, build).unit
 
 
-def profiles_of(scope: Scope, found: Sequence[NamedSet], *, may_be_flat: bool = False) -> Sparse:
-    """Like `profiles`, with a lone word standing for its stem."""
-    universe = stemmed(scope)
-    stem_rows = [stem_of(scope, one) for one in found]
+def profiles_of(scope: Scope, found: Sequence[NamedSet], *, allow_zero: bool = False) -> Sparse:
+    """Like `profiles`, but a single word is replaced by its stem."""
+    universe = stem_sets(scope)
+    stem_rows = [_stem_row(scope, one) for one in found]
     sets = [
         one.atoms if stem is None else scope.family.member(universe.sets, stem)
         for one, stem in zip(found, stem_rows, strict=True)
     ]
     unit = profiles(scope, scope.family.stacked(sets))
     for one, length in zip(found, np.diff(unit.indptr), strict=True):
-        if not (length or may_be_flat):
-            raise NotFoundError(
-                f"{one.name!r} has no profile: it is too common to keep any company."
-            )
+        if not (length or allow_zero):
+            raise NotFoundError(f"{one.name!r} is too common to have a profile. Use a rarer term.")
     return unit
 
 
-def profile_similarities(scope: Scope, found: Sequence[NamedSet]) -> Floats:
+def similarity_matrix(scope: Scope, found: Sequence[NamedSet]) -> Floats:
     unit = profiles_of(scope, found)
     return np.asarray((unit @ unit.T).toarray().clip(0, 1), np.float64)
 
 
-def stem_of(scope: Scope, found: NamedSet) -> int | None:
+def similarities(scope: Scope, query: NamedSet, sets: "Sparse | None") -> Floats:
+    """Return the query's similarity to each row of `sets`, or to each term if `sets` is None.
+
+    Only the most frequent term of each stem gets a score, so that inflections are not repeated.
+    """
+    profile = profiles_of(scope, [query]).toarray()[0]
+    if sets is not None:
+        return np.asarray(profiles(scope, sets) @ profile)
+    by_stem = all_profiles(scope) @ profile
+    if (query_stem := _stem_row(scope, query)) is not None:
+        by_stem[query_stem] = 0
+    stem_of = stem_sets(scope).stem_of
+    by_size = np.argsort(-scope.family.term_measures, kind="stable")
+    stem_rows, first = np.unique(stem_of[by_size], return_index=True)
+    scores = np.zeros(len(stem_of))
+    scores[by_size[first]] = by_stem[stem_rows]
+    return scores
+
+
+def _stem_row(scope: Scope, found: NamedSet) -> int | None:
     if isinstance(found.expression, Term):
         row = scope.family.terms.row(" ".join(words(found.expression.text)))
-        return None if row is None else int(stemmed(scope).stem_of[row])
+        return None if row is None else int(stem_sets(scope).stem_of[row])
     return None
 
 
-def row_blocks(matrix: Sparse, description: str) -> Iterator[tuple[int, Sparse]]:
-    """A few rows at a time with the number of the first, so that their products stay small."""
-    with task(description, matrix.shape[0]) as advance:
-        for start in range(0, matrix.shape[0], _ROWS_A_BLOCK):
-            block = matrix[start : start + _ROWS_A_BLOCK]
-            yield start, block
-            advance(block.shape[0])
-
-
-def _group_by_stem(family: Family) -> Stemmed:
-    """A word is stemmed as in the language that uses it most."""
+def _group_by_stem(family: SetFamily) -> StemSets:
+    """Each word is stemmed in the language in which it occurs most often."""
     snapshot, names = family.snapshot, family.terms.names
     languages = list(snapshot.language_counts)
     language_of = np.zeros(len(names), np.int64)
@@ -125,4 +131,4 @@ def _group_by_stem(family: Family) -> Stemmed:
         found = stems([names[row] for row in rows.tolist()], language)
         stem_of[rows] = [numbers.setdefault((code, stem), len(numbers)) for stem in found]
     sets = family.grouped_terms(stem_of, len(numbers))
-    return Stemmed(stem_of, sets, family.measures(sets))
+    return StemSets(stem_of, sets, family.measures(sets))

@@ -18,9 +18,13 @@ from kosgraph.records import Record
 
 @dataclass(frozen=True, eq=False)
 class Projection(Record):
-    """`values[i, j]` is P_A(u) for A = `sets[i]` and u = `universe[j]`.
+    """The share of each set that is in each member of a universe.
 
-    For two sets, `cosine` and `correlation` compare their projections, unless one is flat.
+    Attributes:
+        universe: The terms or concepts that the sets are projected on.
+        values: `values[i, j]` is P_A(u) for A = `sets[i]` and u = `universe[j]`.
+        cosine: The cosine of two projections. None unless there are exactly two, both non-zero.
+        correlation: Their Pearson correlation. None unless there are exactly two, both varying.
     """
 
     sets: tuple[str, ...]
@@ -39,18 +43,27 @@ class Projection(Record):
         yield facts({"cosine": self.cosine, "correlation": self.correlation})
 
     def to_csv(self, file: str | os.PathLike[str]) -> None:
+        """Write a CSV file with one row for each member of the universe.
+
+        Args:
+            file: The path of the file to write.
+        """
         rows = zip(self.universe, self.values.T.tolist(), strict=True)
         write_csv(file, ("on", *self.sets), ((name, *shares) for name, shares in rows))
 
     def plot(self, file: str | os.PathLike[str]) -> None:
+        """Draw the projections as a bar chart.
+
+        Args:
+            file: The path of the PNG or SVG file to write.
+        """
         from kosgraph.plotting import figure, grouped_bars
 
-        with figure(
-            file, height=1.5 + 0.2 * self.values.size + 0.1 * len(self.universe)
-        ) as drawing:
+        height = 1.5 + 0.2 * self.values.size + 0.1 * len(self.universe)
+        with figure(file, height=height) as drawing:
             axes = drawing.subplots()
             grouped_bars(axes, self.universe, list(zip(self.sets, self.values, strict=True)))
-            axes.set(title="Semantic projection", xlabel="Share of the set that lies in each")
+            axes.set(title="Semantic projection", xlabel="Share of the set")
 
 
 def project(
@@ -61,14 +74,14 @@ def project(
     k: int,
     lang: str | None,
 ) -> Projection:
-    """On the sets of `on`; or on the k concepts of `vocab`, or k terms, that are most telling."""
+    """Project on `on`, or else on the k most strongly associated terms or concepts of `vocab`."""
     require_positive(k=k)
     if not sets or (on and vocab):
-        raise InputError("Name at least one set, and a universe of either sets or a vocabulary.")
+        raise InputError("Give at least one set to project, and do not combine `on` with `vocab`.")
     family, found = scope.family, [scope.find(one) for one in sets]
     stacked = family.stacked([one.atoms for one in found])
     if on:
-        members = [scope.find(one, may_be_empty=True) for one in on]
+        members = [scope.find(one, allow_empty=True) for one in on]
         names, universe = [one.name for one in members], family.stacked([m.atoms for m in members])
         shared = family.overlaps(universe, stacked).T
     else:
@@ -78,29 +91,25 @@ def project(
         else:
             sizes = family.term_measures
             shared = np.array([family.overlaps_with_terms(one.atoms) for one in found])
-        chosen = _most_telling(found, sizes, shared, family.whole, k)
+        chosen = _most_associated(found, sizes, shared, family.whole, k)
         shared = shared[:, chosen]
         names = [
             thesaurus.label(at, lang) if thesaurus else family.terms.names[at] for at in chosen
         ]
     values = index_a(np.array([[one.measure] for one in found]), None, shared)
     compared = values if len(found) == 2 else np.zeros((2, 1))
-    return Projection(
-        tuple(one.name for one in found),
-        tuple(names),
-        values,
-        _cosine(compared),
-        _cosine(compared - compared.mean(axis=1, keepdims=True)),
-    )
+    centred = compared - compared.mean(axis=1, keepdims=True)
+    set_names = tuple(one.name for one in found)
+    return Projection(set_names, tuple(names), values, _cosine(compared), _cosine(centred))
 
 
-def _most_telling(
+def _most_associated(
     found: Sequence[NamedSet], sizes: Floats, shared: Floats, whole: float, k: int
 ) -> list[int]:
     strength = np.zeros_like(shared)
     for row, one in enumerate(found):
-        met = shared[row] > 0
-        strength[row, met] = association(one.measure, sizes[met], shared[row, met], whole) + 1e-9
+        hit = shared[row] > 0
+        strength[row, hit] = association(one.measure, sizes[hit], shared[row, hit], whole) + 1e-9
     total = (strength / np.maximum(strength.max(axis=1, keepdims=True), 1e-9)).sum(axis=0)
     if not total.any():
         raise InputError(f"Nothing in this universe overlaps {found[0].name!r}.")

@@ -1,8 +1,8 @@
-"""Sets of whole numbers as disjoint ranges.
+"""Sets of integers, stored as disjoint ranges.
 
-One set is a sorted array of bounds: start, stop, start, stop and so on. Many sets are the rows of
-a sparse matrix, which has each range's length in the column of its start. Ranges that touch are
-not joined, so no operation makes a range that crosses a border which its inputs respect.
+One set is a sorted array of bounds: start, stop, start, stop and so on. Several sets are the rows
+of a sparse matrix, which stores each range's length in the column of its start. Adjacent ranges
+are not merged, so an operation never creates a range that crosses a document boundary.
 """
 
 import numpy as np
@@ -19,8 +19,8 @@ def bounds(starts: Ints, stops: ArrayLike) -> Ints:
 
 
 def matrix(rows: ArrayLike, starts: ArrayLike, stops: ArrayLike, shape: tuple[int, int]) -> Sparse:
-    """Each row as the union of its ranges, which may be empty, overlap and come in any order."""
-    # With the rows laid end to end, each range is cut to what lies beyond all before it.
+    """Build each row as the union of its ranges, which may be empty, overlapping or unsorted."""
+    # Put all rows on one number line, then trim the part of each range that earlier ones cover.
     offsets = np.asarray(rows, np.int64) * shape[1]
     begins, ends = offsets + np.asarray(starts, np.int32), offsets + np.asarray(stops, np.int32)
     order = np.argsort(begins, kind="stable")

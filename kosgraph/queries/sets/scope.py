@@ -1,4 +1,4 @@
-"""From the sets that a question names, and its options, to arrays of atoms."""
+"""Resolve a query's set expressions and options to arrays of atoms."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,17 +9,17 @@ import numpy as np
 
 from kosgraph import deadline
 from kosgraph.arrays import Floats, Ints, position
-from kosgraph.errors import InputError, NotFoundError, listed, require_positive
+from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
 from kosgraph.queries.selection import Where, concept_documents, document_mask
-from kosgraph.queries.sets.dictionary import Dictionary, define_headwords, headword
-from kosgraph.queries.sets.documents import Documents
+from kosgraph.queries.sets.documents import DocumentSets
 from kosgraph.queries.sets.expressions import Combined, Concept, Set, Term
-from kosgraph.queries.sets.family import Family
+from kosgraph.queries.sets.family import SetFamily
+from kosgraph.queries.sets.headwords import HeadwordSets, define_headwords, headword
 from kosgraph.queries.sets.syntax import parse
-from kosgraph.queries.sets.windows import Runs, Windows, cut_into_runs
+from kosgraph.queries.sets.windows import WindowIndex, WindowSets, index_windows
 from kosgraph.store.metadata import field_values
 from kosgraph.store.snapshot import Membership, Snapshot
 from kosgraph.store.snapshots import snapshot, snapshot_of_sets
@@ -28,23 +28,33 @@ from kosgraph.text.words import words
 
 T = TypeVar("T")
 
-# Sets that lie in more of the documents than this share the cached windows of the whole corpus.
-_SHARE_READ_FOR_FEW_SETS = 0.1
+# If the sets cover a larger share of the documents, use the cached windows of the whole corpus.
+_MAX_SHARE_READ_DIRECTLY = 0.1
 
 
 class ScopeOptions(TypedDict, total=False):
-    """What the atoms are. Without `window` or `headwords` they are the documents."""
+    """The options that choose the atoms of all sets. By default, the atoms are the documents.
 
-    lang: str | None  # only documents in this language
-    where: Where | None  # only documents with this metadata
-    window: int | None  # runs of this many words
-    headwords: str | None  # the field that holds the headwords which a document defines
-    weights: str | Mapping[str, float] | None  # a metadata field, or weights by id or headword
+    Attributes:
+        lang: Use only the documents in this language.
+        where: Use only the documents with this metadata, such as `{"topic": "health"}`.
+        window: Use windows of this many consecutive words as the atoms.
+        headwords: Use headwords as the atoms. This names the field that contains the headwords
+            which each document defines.
+        weights: The metadata field that contains each document's weight, or a mapping from document
+            ids or headwords to weights. The default weight is 1.
+    """
+
+    lang: str | None
+    where: Where | None
+    window: int | None
+    headwords: str | None
+    weights: str | Mapping[str, float] | None
 
 
 @dataclass(frozen=True)
 class NamedSet:
-    """A set, under the name that the question gave it."""
+    """A resolved set, with its name in the query."""
 
     name: str
     atoms: Ints
@@ -53,35 +63,33 @@ class NamedSet:
 
 
 class Scope:
-    """One question's view of a corpus, as of one probe."""
+    """The view of a corpus that one query uses, as it was at one probe."""
 
     def __init__(
-        self, graph: Graph, corpus: str, options: ScopeOptions, few: Sequence[Set] = ()
+        self, graph: Graph, corpus: str, options: ScopeOptions, only: Sequence[Set] = ()
     ) -> None:
-        """A question that needs only a `few` sets waits for no work on the whole corpus."""
+        """If the query needs `only` some sets, nothing is built for the whole corpus."""
         if unknown := sorted(set(options) - ScopeOptions.__optional_keys__):
             raise TypeError(f"Unknown option {listed(unknown)}.")
         self.graph, self.corpus, self.catalog = graph, corpus, graph.probe()
         self._options = options
         self._given = {name: value for name, value in options.items() if value or value == 0}
-        self._partial = bool(few) and not self._given
-        held = self._few_sets(few) if self._partial else snapshot(graph, self.catalog, corpus)
+        self._partial = bool(only) and not self._given
+        data = self._read_sets(only) if self._partial else snapshot(graph, self.catalog, corpus)
         self._leaves: dict[Hashable, Ints] = {}
-        self.family = self._family(held, few)
+        self.family = self._family(data, only)
 
     def cached(self, what: str, kind: type[T], build: Callable[[], T]) -> T:
-        """Something that is derived from `family`."""
+        """Return a cached value that is derived from `family`."""
         key, version = self._cache_entry(what, self.family.snapshot)
         return self.graph.cache.get(key, version, kind, build, interruptible=bool(self._given))
 
-    def find(self, given: Set | str, *, may_be_empty: bool = False) -> NamedSet:
+    def find(self, given: Set | str, *, allow_empty: bool = False) -> NamedSet:
         expression = parse(given)
         atoms = self._atoms(expression)
         measure = self.family.measure(atoms)
-        if not (measure or may_be_empty):
-            raise NotFoundError(
-                f"The set {str(expression)!r} is empty{self._among()}, so it has no measures."
-            )
+        if not (measure or allow_empty):
+            raise NotFoundError(f"The set {str(expression)!r} is empty{self._location()}.")
         return NamedSet(str(expression), atoms, measure, expression)
 
     def vocabulary(self, name: str) -> Thesaurus:
@@ -93,18 +101,18 @@ class Scope:
             )
         return found
 
-    def own_concepts(self, found: NamedSet, owner: Thesaurus) -> list[int]:
-        """The concepts of one vocabulary that a set names."""
+    def query_concepts(self, found: NamedSet, vocabulary: Thesaurus) -> list[int]:
+        """Return the concepts of one vocabulary that appear in a set expression."""
         leaves = (leaf for leaf in found.expression.leaves() if isinstance(leaf, Concept))
         named = (resolve_concept(self._thesauri, leaf.reference) for leaf in leaves)
-        return [at for one, at in named if one.name == owner.name]
+        return [at for one, at in named if one.name == vocabulary.name]
 
     def _atoms(self, expression: Set) -> Ints:
         if isinstance(expression, Combined):
             left, right = self._atoms(expression.left), self._atoms(expression.right)
             return self.family.combined(expression.operator, left, right)
         deadline.check()
-        # A phrase is read from the texts, so one that is repeated must not be read again.
+        # Finding a phrase requires reading texts, so each distinct leaf is resolved only once.
         text = str(expression)
         leaf = expression if isinstance(expression, Concept) else tuple(words(text))
         if leaf not in self._leaves:
@@ -116,7 +124,7 @@ class Scope:
 
     def _term(self, text: str, parts: list[str]) -> Ints:
         if not parts:
-            raise InputError(f"{text!r} has no word in it. Give a term, a phrase or a concept.")
+            raise InputError(f"{text!r} contains no word. Give a term, a phrase or a concept.")
         if len(atoms := self.family.of_words(parts)):
             return atoms
         from kosgraph.text.spelling import did_you_mean
@@ -124,122 +132,115 @@ class Scope:
         known = self.family.terms
         if self._partial:
             known = snapshot(self.graph, self.catalog, self.corpus).terms
-        if isinstance(self.family, Dictionary):
+        if isinstance(self.family, HeadwordSets):
             parts = [" ".join(parts)]
         absent = [word for word in parts if known.row(word) is None]
         advice = did_you_mean(absent[0], known.names) if absent else ""
-        raise NotFoundError(f"{text!r} occurs nowhere{self._among()}.{advice}")
+        raise NotFoundError(f"{text!r} was not found{self._location()}.{advice}")
 
-    def _among(self) -> str:
-        narrowed = "chosen " if self._given.keys() & {"lang", "where"} else ""
-        return f" in the {narrowed}{self.family.atoms_are} of {self.corpus}"
+    def _location(self) -> str:
+        selected = "selected " if self._given.keys() & {"lang", "where"} else ""
+        return f" in the {selected}{self.family.atom_name} of {self.corpus}"
 
     def _concepts(self, concept: Concept) -> tuple[Thesaurus, list[int]]:
         prefix, colon, _ = concept.reference.partition(":")
         if colon and not concept.reference.startswith(("<", "http://", "https://")):
             self.vocabulary(prefix)
-        owner, at = resolve_concept(self._thesauri, concept.reference)
-        return owner, owner.below([at]).tolist() if concept.below else [at]
+        vocabulary, at = resolve_concept(self._thesauri, concept.reference)
+        return vocabulary, vocabulary.below([at]).tolist() if concept.below else [at]
 
     @cached_property
     def _thesauri(self) -> list[Thesaurus]:
         return thesauri_of(self.graph, self.catalog, self.corpus)
 
-    def _few_sets(self, sets: Sequence[Set]) -> Snapshot:
+    def _read_sets(self, sets: Sequence[Set]) -> Snapshot:
         leaves = [leaf for one in sets for leaf in one.leaves()]
         terms = (word for leaf in leaves if isinstance(leaf, Term) for word in words(leaf.text))
         found = (self._concepts(leaf) for leaf in leaves if isinstance(leaf, Concept))
-        concepts = ((owner.name, owner.uris[at]) for owner, some in found for at in some)
+        concepts = ((vocab.name, vocab.uris[at]) for vocab, rows in found for at in rows)
         return snapshot_of_sets(self.graph, self.catalog, self.corpus, terms, concepts)
 
-    def _family(self, held: Snapshot, few: Sequence[Set]) -> Family:
+    def _family(self, data: Snapshot, only: Sequence[Set]) -> SetFamily:
         if self._partial:
-            return Documents(self.graph, held, None)
+            return DocumentSets(self.graph, data, None)
         window = self._options.get("window")
-        if few and window is not None and not self._options.get("headwords"):
-            require_positive(window=window)
-            holding = self._documents_holding(held, few)
-            if len(holding) <= _SHARE_READ_FOR_FEW_SETS * len(held.ids):
-                chosen = self._chosen_documents(held)
-                kept = holding if chosen is None else np.intersect1d(holding, chosen)
-                documents = Documents(self.graph, held, kept, self._document_weights(held))
-                return Windows(documents, window, cut_into_runs(documents, window))
-        key, version = self._cache_entry("family", held)
-        return self.graph.cache.memo(key, version, lambda: self._construct(held))
+        if only and window is not None and not self._options.get("headwords"):
+            candidates = self._candidate_documents(data, only)
+            if len(candidates) <= _MAX_SHARE_READ_DIRECTLY * len(data.ids):
+                filtered = self._filtered_documents(data)
+                kept = candidates if filtered is None else np.intersect1d(candidates, filtered)
+                documents = DocumentSets(self.graph, data, kept, self._document_weights(data))
+                return WindowSets(documents, window, index_windows(documents, window))
+        key, version = self._cache_entry("family", data)
+        return self.graph.cache.memo(key, version, lambda: self._build_family(data))
 
-    def _cache_entry(self, what: str, held: Snapshot) -> tuple[Key, str]:
-        """All options share one key, so that a run of filters does not evict what lasts."""
+    def _cache_entry(self, what: str, data: Snapshot) -> tuple[Key, str]:
+        """All options share one key, so that many filtered queries do not evict other values."""
         key = Key("Corpus", self.corpus, f"{what} with options" if self._given else what)
-        return key, digest(held.version, repr(self._given))
+        return key, digest(data.version, repr(self._given))
 
-    def _documents_holding(self, held: Snapshot, sets: Sequence[Set]) -> Ints:
-        """The documents that can have a part in these sets."""
+    def _candidate_documents(self, data: Snapshot, sets: Sequence[Set]) -> Ints:
+        """Return the documents that can contribute atoms to these sets."""
         found: list[Ints] = [np.empty(0, np.int32)]
         for leaf in (leaf for one in sets for leaf in one.leaves()):
             if isinstance(leaf, Concept):
-                found.append(concept_documents(held, *self._concepts(leaf), leaf.by))
+                found.append(concept_documents(data, *self._concepts(leaf), leaf.by))
             elif parts := words(str(leaf)):
-                found.append(reduce(np.intersect1d, map(held.terms.documents, parts)))
+                found.append(reduce(np.intersect1d, map(data.terms.documents, parts)))
         return np.unique(np.concatenate(found))
 
-    def _chosen_documents(self, held: Snapshot) -> Ints | None:
+    def _filtered_documents(self, data: Snapshot) -> Ints | None:
         where = self._options.get("where")
-        mask = document_mask(self.graph, held, self._options.get("lang"), where)
+        mask = document_mask(self.graph, data, self._options.get("lang"), where)
         if mask is not None and not mask.any():
-            raise NotFoundError(f"No document of {self.corpus} fits {where}.")
+            raise NotFoundError(f"No document of {self.corpus} matches the filter {where}.")
         return None if mask is None else np.flatnonzero(mask)
 
-    def _construct(self, held: Snapshot) -> Family:
-        graph, options = self.graph, self._options
+    def _build_family(self, data: Snapshot) -> SetFamily:
+        options = self._options
         window, field = options.get("window"), options.get("headwords")
         weights = options.get("weights")
-        kept = self._chosen_documents(held)
-        version = digest(
-            held.version, options.get("lang"), repr(options.get("where")), window, field
-        )
+        kept = self._filtered_documents(data)
+        filters = options.get("lang"), repr(options.get("where"))
+        version = digest(data.version, *filters, window, field)
+
+        def cached(what: str, kind: type[T], build: Callable[[], T]) -> T:
+            key = Key("Corpus", self.corpus, what)
+            return self.graph.cache.get(key, version, kind, build, interruptible=True)
+
         if field:
             if window is not None or isinstance(weights, str):
-                raise InputError("Headwords have no windows, and take their weights from a file.")
-            entries = Documents(graph, held, kept)
-            terms = graph.cache.get(
-                Key("Corpus", self.corpus, "headwords"),
-                version,
-                Membership,
-                lambda: define_headwords(entries, field_values(graph, held, field)),
-                interruptible=True,
-            )
+                raise InputError("`headwords` cannot be combined with `window` or a weight field.")
+            entries = DocumentSets(self.graph, data, kept)
+            terms = cached("headwords", Membership, lambda: define_headwords(entries, field))
             named = {headword(word): weight for word, weight in (weights or {}).items()}
-            return Dictionary(held, terms, _weights_by_name(terms.names, named))
-        documents = Documents(graph, held, kept, self._document_weights(held))
+            return HeadwordSets(data, terms, _weights_by_name(terms.names, named))
+        documents = DocumentSets(self.graph, data, kept, self._document_weights(data))
         if window is None:
             return documents
-        require_positive(window=window)
-        key = Key("Corpus", self.corpus, "windows")
-        runs = graph.cache.get(
-            key, version, Runs, lambda: cut_into_runs(documents, window), interruptible=True
-        )
-        return Windows(documents, window, runs)
+        index = cached("windows", WindowIndex, lambda: index_windows(documents, window))
+        return WindowSets(documents, window, index)
 
-    def _document_weights(self, held: Snapshot) -> Floats | None:
+    def _document_weights(self, data: Snapshot) -> Floats | None:
         weights = self._options.get("weights") or {}
         if isinstance(weights, str):
-            values = field_values(self.graph, held, weights)
-            weights = {held.ids[at]: value for at, value in values.items()}
-        return _weights_by_name(held.ids, weights)
+            values = field_values(self.graph, data, weights)
+            weights = {data.ids[at]: value for at, value in values.items()}
+        return _weights_by_name(data.ids, weights)
 
 
 def _weights_by_name(names: list[str], given: Mapping[str, float]) -> Floats | None:
-    """An atom that is given no weight weighs 1."""
+    """An atom that is not in `given` has the weight 1."""
     if not given:
         return None
     weights = np.ones(len(names))
     for name, weight in given.items():
         if (at := position(names, name)) is None:
-            raise NotFoundError(f"{name!r} has a weight, but is no document's id or headword here.")
+            raise NotFoundError(f"{name!r} has a weight, but is not a document id or headword.")
         try:
             weights[at] = float(weight)
         except (TypeError, ValueError):
             weights[at] = np.nan
         if not 0 <= weights[at] < np.inf:
-            raise InputError(f"The weight of {name!r} is {weight!r}. Give a number from 0 up.")
+            raise InputError(f"The weight of {name!r} is {weight!r}. It must be 0 or more.")
     return weights

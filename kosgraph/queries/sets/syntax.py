@@ -1,7 +1,7 @@
-"""Read a set from text, such as `(gold | silver) - below(unesco:Money)`.
+"""Parse a set expression, such as `(gold | silver) - below(unesco:Money)`.
 
-Operators bind as in Python: `-` before `&` before `|`. What looks like an operator inside a word
-(`e-mail`, `R&D`) or a label (`Mercury (planet)`) is part of it.
+Precedence is as in Python: `-`, then `&`, then `|`. An operator or a bracket inside a word
+(`e-mail`, `R&D`) or a label (`Mercury (planet)`) is plain text.
 """
 
 import re
@@ -14,7 +14,7 @@ from kosgraph.queries.sets.expressions import Combined, Concept, Set, Term
 MAX_DEPTH = 50
 MAX_PARTS = 200
 
-_OPERATORS = "|&-"  # the loosest first
+_OPERATORS = "|&-"  # lowest precedence first
 _MODIFIERS: dict[str, dict[str, Any]] = {
     "below": {"below": True},
     "mention": {"by": "mention"},
@@ -42,12 +42,12 @@ def parse(text: Set | str) -> Set:
     if isinstance(text, Set):
         return text
     if not isinstance(text, str):
-        raise InputError(f"A set is a text, a Term or a Concept, not {type(text).__name__}.")
+        raise InputError(f"A set must be a string, a Term or a Concept, not {type(text).__name__}.")
     return Term(text) if text.isalnum() else _Parser(text).whole()
 
 
 def parse_list(text: str) -> list[Set]:
-    """Sets with commas between them. A comma in quotes, in brackets or in a number is text."""
+    """Parse comma-separated sets. A comma in quotes, brackets or a number is not a separator."""
     return [parse(member.strip()) for member in _MEMBER.findall(text) if member.strip()]
 
 
@@ -117,5 +117,5 @@ class _Parser:
     def error(self, problem: str) -> InputError:
         return InputError(
             f"Cannot read the set {self.text[:200]!r} at character {self.at + 1}: {problem}. "
-            "Put double quotes around text that is not meant as syntax."
+            "Put double quotes around text that contains operators or brackets."
         )

@@ -1,4 +1,4 @@
-"""Theorem 2, from vectors to weighted sets and back, and a corpus's sets as a vector space."""
+"""Convert vectors to weighted sets and back (Theorem 2), and a corpus's sets to vectors."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -11,24 +11,27 @@ from kosgraph.blocks import Block, Table
 from kosgraph.errors import InputError
 from kosgraph.exports import write_csv
 from kosgraph.progress import task
-from kosgraph.queries.sets.formulas import choose
+from kosgraph.queries.sets import choices
 from kosgraph.queries.sets.measures import MAX_SETS, Matrix
-from kosgraph.queries.sets.profiles import all_profiles, stemmed
+from kosgraph.queries.sets.profiles import all_profiles, stem_sets
 from kosgraph.queries.sets.scope import Scope
 from kosgraph.records import Record
 
-DISTANCES = ("euclidean", "cosine")
 MAX_SPACE_WORDS = 200_000
 
 _POWER_ITERATIONS = 2
-_SPARE_DIRECTIONS = 20
+_OVERSAMPLING = 20
 
 
 @dataclass(frozen=True, eq=False)
 class WeightedSets(Record):
-    """`weights[i, j]` weighs the atom (i, j), which lies in the sets of words i and j alone.
+    """Sets for words, with weights that make q equal to the distance between the words' vectors.
 
-    Weights may be negative. `error` is the largest gap between q and the vectors' distance.
+    Attributes:
+        distance: The vector distance that q reproduces: "euclidean" or "cosine".
+        weights: `weights[i, j]` is the weight of the atom that only words i and j share. Weights
+            may be negative.
+        error: The largest difference between q and the vector distance.
     """
 
     words: tuple[str, ...]
@@ -37,10 +40,15 @@ class WeightedSets(Record):
     error: float
 
     def q(self) -> Matrix:
-        """Each row is also its word's Kuratowski vector, isometric in the maximum norm."""
+        """Return q for all pairs. Each row is also the Kuratowski vector of its word."""
         return Matrix("q", self.words, q_of_weights(self.weights))
 
     def to_csv(self, file: str | os.PathLike[str]) -> None:
+        """Write the weights as CSV.
+
+        Args:
+            file: The path of the file to write.
+        """
         Matrix("weight", self.words, self.weights).to_csv(file)
 
     def blocks(self) -> Iterable[Block]:
@@ -50,7 +58,12 @@ class WeightedSets(Record):
 
 @dataclass(frozen=True)
 class DistanceTable(Record):
-    """Distances from `term` to each of `others`. `scaled` gives every column the mean of q."""
+    """The distances from one word to others, by q and in vector spaces.
+
+    Attributes:
+        distances: For q and for each distance in each space, one value for each word in `others`.
+        scaled: The same columns, each scaled to have the same mean as q.
+    """
 
     term: str
     others: tuple[str, ...]
@@ -62,16 +75,24 @@ class DistanceTable(Record):
         yield Table(("", *self.scaled), list(zip(self.others, *self.scaled.values(), strict=True)))
 
     def to_csv(self, file: str | os.PathLike[str]) -> None:
-        write_csv(
-            file, (self.term, *self.scaled), zip(self.others, *self.scaled.values(), strict=True)
-        )
+        """Write the scaled distances as CSV.
+
+        Args:
+            file: The path of the file to write.
+        """
+        rows = zip(self.others, *self.scaled.values(), strict=True)
+        write_csv(file, (self.term, *self.scaled), rows)
 
     def plot(self, file: str | os.PathLike[str]) -> None:
+        """Draw the scaled distances as a bar chart.
+
+        Args:
+            file: The path of the PNG or SVG file to write.
+        """
         from kosgraph.plotting import figure, grouped_bars
 
-        with figure(
-            file, height=1.5 + len(self.others) * (0.1 + 0.13 * len(self.scaled))
-        ) as drawing:
+        height = 1.5 + len(self.others) * (0.1 + 0.13 * len(self.scaled))
+        with figure(file, height=height) as drawing:
             axes = drawing.subplots()
             grouped_bars(axes, self.others, list(self.scaled.items()))
             axes.set(title=f"Distances from {self.term}", xlabel="Scaled to the mean of q")
@@ -97,7 +118,7 @@ def q_of_weights(weights: Floats) -> Floats:
 def vector_distances(words: Sequence[str], vectors: Floats, distance: str) -> Floats:
     from scipy.spatial.distance import pdist, squareform
 
-    choose(distance, DISTANCES)
+    choices.check(distance, choices.VECTOR_DISTANCES)
     lengths = np.linalg.norm(vectors, axis=1)
     if distance == "cosine" and not lengths.all():
         raise InputError(f"{words[lengths.argmin()]!r} has a zero vector, which has no direction.")
@@ -119,11 +140,11 @@ def weighted_sets(words: Sequence[str], vectors: Floats, distance: str) -> Weigh
 
 
 def distance_table(q: Matrix, vectors_by_space: dict[str, Floats]) -> DistanceTable:
-    """§6: the first word's q to the others, beside its distances in each space."""
+    """Compare the first word's q to the other words with its distances in each space (§6)."""
     columns = {"q": q.values[0, 1:]} | {
         f"{space} {distance}": vector_distances(q.names, vectors, distance)[0, 1:]
         for space, vectors in vectors_by_space.items()
-        for distance in DISTANCES
+        for distance in choices.VECTOR_DISTANCES
     }
     mean = columns["q"].mean()
     return DistanceTable(
@@ -135,10 +156,10 @@ def distance_table(q: Matrix, vectors_by_space: dict[str, Floats]) -> DistanceTa
 
 
 def term_vectors(scope: Scope, dimensions: int) -> tuple[list[str], Floats]:
-    """The commonest terms first, each with its stem's profile reduced to a few dimensions."""
+    """Return the terms, most frequent first, and their stems' profiles reduced by SVD."""
     sizes = scope.family.term_measures
     rows = top(sizes, min(MAX_SPACE_WORDS, int(np.count_nonzero(sizes))))
-    stems, stem_of = np.unique(stemmed(scope).stem_of[rows], return_inverse=True)
+    stems, stem_of = np.unique(stem_sets(scope).stem_of[rows], return_inverse=True)
     if len(stems) < 2:
         raise InputError(f"The corpus {scope.corpus} has too few terms to make a space.")
     vectors = _principal_coordinates(all_profiles(scope)[stems][:, stems], dimensions)[stem_of]
@@ -150,14 +171,14 @@ def _principal_coordinates(matrix: Sparse, dimensions: int) -> Floats:
     """A seeded randomised SVD (Halko, Martinsson and Tropp 2011), as U √Σ."""
     from scipy.linalg import lu, qr, svd
 
-    width = min(dimensions + _SPARE_DIRECTIONS, *matrix.shape)
+    width = min(dimensions + _OVERSAMPLING, *matrix.shape)
     sample = matrix @ np.random.default_rng(0).standard_normal((matrix.shape[1], width), np.float32)
     with task("Reducing the profiles", _POWER_ITERATIONS) as advance:
         for _ in range(_POWER_ITERATIONS):
             sample = matrix @ (matrix.T @ lu(sample, permute_l=True)[0])
             advance(1)
     basis = qr(sample, mode="economic")[0]
-    _, strengths, turn = svd(matrix.T @ basis, full_matrices=False)
-    coordinates = (basis @ turn.T * np.sqrt(strengths))[:, :dimensions]
+    _, singular_values, rotation = svd(matrix.T @ basis, full_matrices=False)
+    coordinates = (basis @ rotation.T * np.sqrt(singular_values))[:, :dimensions]
     coordinates[np.diff(matrix.indptr) == 0] = 0
     return np.asarray(coordinates, np.float32)

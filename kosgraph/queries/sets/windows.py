@@ -1,7 +1,7 @@
-"""The windows construction (§4.2): atoms are the runs of n consecutive words in each text.
+"""The windows construction (§4.2): an atom is a window, or run, of n consecutive words.
 
-One occurrence of a word lies in up to n consecutive runs. So a set is kept as ranges of runs,
-and takes memory in proportion to its occurrences, whatever n is.
+One occurrence of a word is in up to n consecutive runs. A set is therefore stored as ranges of
+runs, and its memory use depends on the number of occurrences, not on n.
 """
 
 from bisect import bisect_left
@@ -14,41 +14,42 @@ from scipy.sparse import csr_array, hstack
 
 from kosgraph import deadline
 from kosgraph.arrays import Floats, Ints, Sparse, batches, columns_of, values_of
-from kosgraph.errors import InputError
+from kosgraph.errors import InputError, require_positive
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
 from kosgraph.queries.selection import By
 from kosgraph.queries.sets import ranges
-from kosgraph.queries.sets.documents import Documents
-from kosgraph.queries.sets.family import Family
+from kosgraph.queries.sets.documents import DocumentSets
+from kosgraph.queries.sets.family import SetFamily
 from kosgraph.store.snapshot import Membership
 from kosgraph.text.words import tokens, words
 
-_DOCUMENTS_A_BLOCK = 2000
+_DOCUMENTS_PER_BLOCK = 2000
 _MAX_WORDS = 2**31 - 1  # positions are 32-bit numbers
 
 
 @dataclass(frozen=True)
-class Runs:
+class WindowIndex:
     """Document i has the runs from `first[i]` up to `first[i + 1]`."""
 
     first: Ints
     terms: Sparse
 
 
-def cut_into_runs(documents: Documents, size: int) -> Runs:
+def index_windows(documents: DocumentSets, size: int) -> WindowIndex:
+    require_positive(window=size)
     names, size = documents.terms.names, min(size, _MAX_WORDS)
     if documents.terms.counts.data.sum(dtype=np.float64) + documents.atom_count > _MAX_WORDS:
         raise InputError(
-            f"Windows can be cut from at most {_MAX_WORDS:,} words. "
-            "Narrow the corpus by language or metadata."
+            f"Windows support at most {_MAX_WORDS:,} words. "
+            "Filter the corpus by language or metadata."
         )
     run_counts, blocks = [0], [ranges.matrix([], [], [], (len(names), 0))]
-    with task("Cutting texts into windows", documents.atom_count) as advance:
-        for atoms in batches(range(documents.atom_count), _DOCUMENTS_A_BLOCK):
+    with task("Splitting texts into windows", documents.atom_count) as advance:
+        for atoms in batches(range(documents.atom_count), _DOCUMENTS_PER_BLOCK):
             cells, first = [], 0
             for atom, text in zip(atoms, documents.texts(np.array(atoms)), strict=True):
-                # A word whose edge was deleted keeps its place, but belongs to no set.
+                # A word whose edge was deleted keeps its position, but belongs to no set.
                 linked = columns_of(documents.terms.by_document, atom).tolist()
                 row_of = {names[row]: row for row in linked}
                 rows = np.array([row_of.get(word, -1) for word in words(text)], np.int32)
@@ -60,18 +61,19 @@ def cut_into_runs(documents: Documents, size: int) -> Runs:
             rows, starts, stops = map(np.concatenate, zip(*cells, strict=True))
             blocks.append(ranges.matrix(rows, starts, stops, (len(names), first)))
             advance(len(atoms))
-    return Runs(np.cumsum(run_counts), hstack(blocks, format="csr"))
+    return WindowIndex(np.cumsum(run_counts), hstack(blocks, format="csr"))
 
 
-class Windows(Family):
-    """A run holds a phrase or a mention only if it holds all of it. It weighs as its document.
+class WindowSets(SetFamily):
+    """A run contains a phrase or a mention only if it contains all of its words.
 
-    Sets and matrices of sets have the forms of `ranges`. No range crosses two documents.
+    Each run has the weight of its document. Sets use the representation of the `ranges` module,
+    and no range crosses a document boundary.
     """
 
-    atoms_are = "windows"
+    atom_name = "windows"
 
-    def __init__(self, documents: Documents, size: int, runs: Runs) -> None:
+    def __init__(self, documents: DocumentSets, size: int, runs: WindowIndex) -> None:
         self._documents, self._size, self._first = documents, size, runs.first
         weights = documents.weights
         super().__init__(
@@ -85,7 +87,7 @@ class Windows(Family):
             row = self.terms.row(words[0])
             return self._union([]) if row is None else self.member(self.terms.counts, row)
         return self._union(
-            self._holding(document, start, start + len(words))
+            self._runs_containing(document, start, start + len(words))
             for document, starts in self._documents.phrase_starts(words)
             for start in starts
         )
@@ -119,9 +121,8 @@ class Windows(Family):
         return float(self.weights[atoms[::2]] @ lengths)
 
     def measures(self, sets: Sparse) -> Floats:
-        return np.asarray(
-            sets @ (np.ones(self.atom_count) if self.weights is None else self.weights)
-        )
+        weights = np.ones(self.atom_count) if self.weights is None else self.weights
+        return np.asarray(sets @ weights)
 
     def stacked(self, sets: Sequence[Ints]) -> Sparse:
         bounds = np.concatenate([np.empty(0, np.int32), *sets], dtype=np.int32)
@@ -151,7 +152,7 @@ class Windows(Family):
         return self._overlaps(atoms, self.terms.by_document, min(self._size, self.atom_count))
 
     def _overlaps(self, atoms: Ints, by_atom: Sparse, longest: int) -> Floats:
-        """μ(A∩B) for each column B. It visits only the ranges that start close enough to meet A."""
+        """μ(A∩B) for each column B. It visits only ranges that start near enough to overlap A."""
         starts, stops = atoms[::2], atoms[1::2]
         earliest = np.maximum(starts - longest + 1, self._first[self._document_of(starts)])
         earliest[1:] = np.maximum(earliest[1:], stops[:-1])
@@ -175,8 +176,8 @@ class Windows(Family):
         rows, starts, stops = np.fromiter(numbers, np.int64).reshape(-1, 3).T
         return ranges.matrix(rows, starts, stops, (count, self.atom_count))
 
-    def _holding(self, document: int, start: int, stop: int) -> range:
-        """The runs that hold a document's words from `start` up to `stop`."""
+    def _runs_containing(self, document: int, start: int, stop: int) -> range:
+        """Return the runs that contain a document's words from `start` up to `stop`."""
         first, beyond = self._first[document : document + 2].tolist()
         return range(first + max(stop - self._size, 0), min(first + start + 1, beyond))
 
@@ -199,4 +200,4 @@ class Windows(Family):
             for concept, _, start, end in thesaurus.matcher(language).find(text):
                 if (concept, document) in mentioned:
                     span = bisect_left(starts, start), bisect_left(starts, end)
-                    yield concept, self._holding(document, *span)
+                    yield concept, self._runs_containing(document, *span)

@@ -7,18 +7,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from kosgraph.errors import InputError, NotFoundError
-from kosgraph.queries.sets import formulas
+from kosgraph.queries.sets import choices, formulas
 from kosgraph.queries.sets.expressions import Term
 from kosgraph.queries.sets.profiles import profiles_of
 from kosgraph.queries.sets.scope import NamedSet, Scope
 from kosgraph.records import Record
 
-MEASURES = ("profile", "jaccard", "q")
-
 
 @dataclass(frozen=True)
 class WordSimilarity(Record):
-    """Over the pairs whose words both occur. A distance counts with its sign reversed."""
+    """How well a measure agrees with ratings of word pairs.
+
+    Attributes:
+        spearman: The rank correlation. For the distance q, the sign is reversed.
+        by: The measure that was evaluated.
+        pairs: The number of pairs whose words both occur in the corpus.
+        pairs_left_out: The number of other pairs, which were skipped.
+        unknown_words: The words that do not occur in the corpus.
+    """
 
     spearman: float
     by: str
@@ -30,7 +36,7 @@ class WordSimilarity(Record):
 def evaluate(scope: Scope, rated: Sequence[tuple[str, str, float]], by: str) -> WordSimilarity:
     from scipy.stats import spearmanr
 
-    formulas.choose(by, MEASURES)
+    choices.check(by, choices.WORDSIM)
     words = sorted({word for a, b, _ in rated for word in (a, b)})
     found: dict[str, NamedSet] = {}
     for word in words:
@@ -42,7 +48,7 @@ def evaluate(scope: Scope, rated: Sequence[tuple[str, str, float]], by: str) -> 
         raise InputError(f"Only {len(usable)} of the pairs have both words in {scope.corpus}.")
     a, b, ratings = map(np.array, zip(*usable, strict=True))
     if by == "profile":
-        unit = profiles_of(scope, list(found.values()), may_be_flat=True)
+        unit = profiles_of(scope, list(found.values()), allow_zero=True)
         scores = unit[a].multiply(unit[b]).sum(axis=1)
     else:
         family, sets = scope.family, list(found.values())

@@ -1,4 +1,4 @@
-"""The cohesion of word lists, from a corpus, a space or a matrix of one's own."""
+"""The cohesion of word lists, with similarities from a corpus, a space or a given matrix."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -18,11 +18,21 @@ _TOLERANCE = 1e-6
 
 
 class CohesionQuestions(ABC):
-    """Options go to the source of the similarities. A corpus takes `by` and those of its sets."""
+    """The cohesion methods that corpora, spaces and similarity matrices share."""
 
     def cohesion(self, words: Iterable[Any], **options: Any) -> Cohesion:
-        found: Cohesion = self.cohesions([several(words)], **options)[0]
-        return found
+        """Measure how similar the words in a list are, and find the word that fits least.
+
+        Args:
+            words: Two or more words. A corpus also accepts any other sets.
+            **options: For a corpus only: `by` ("dice", "jaccard" or "profile") and the options of
+                `ScopeOptions`.
+
+        Example:
+            result = kg.corpus("demo").cohesion(["wheat", "harvest", "copper"])
+            print(result.ssa, result.least_fitting)
+        """
+        return self.cohesions([several(words)], **options).results[0]
 
     def cohesions(
         self,
@@ -31,7 +41,13 @@ class CohesionQuestions(ABC):
         encoding: str | None = None,
         **options: Any,
     ) -> Cohesions:
-        """Many lists at once. A file has one list in each row."""
+        """Measure the cohesion of several lists.
+
+        Args:
+            lists: The word lists, or the path of a file with one list in each row.
+            encoding: The file's encoding, if it is not UTF-8 or UTF-16.
+            **options: For a corpus only: `by` and the options of `ScopeOptions`, as in `cohesion`.
+        """
         given = read_word_lists(lists, encoding) if isinstance(lists, str | PathLike) else lists
         checked = [several(words) for words in given]
         for words in checked or [[]]:
@@ -43,10 +59,17 @@ class CohesionQuestions(ABC):
     def random_cohesions(
         self, lists: int = 16, *, size: int = 5, pool: int = 100, seed: int = 0, **options: Any
     ) -> Cohesions:
-        """The paper's experiment: `lists` random lists of `size` words out of a random `pool`."""
-        return self.cohesions(
-            random_lists(self._words(**options), lists, size, pool, seed), **options
-        )
+        """Measure the cohesion of random word lists, as a baseline for other lists.
+
+        Args:
+            lists: How many lists to draw.
+            size: The number of words in each list.
+            pool: The number of random words that the lists are drawn from.
+            seed: The random seed. The same seed draws the same lists.
+            **options: For a corpus only: `by` and the options of `ScopeOptions`, as in `cohesion`.
+        """
+        drawn = random_lists(self._words(**options), lists, size, pool, seed)
+        return self.cohesions(drawn, **options)
 
     @abstractmethod
     def _similarities(self, lists: list[list[Any]], **options: Any) -> Iterable[Floats]:
@@ -58,7 +81,18 @@ class CohesionQuestions(ABC):
 
 
 class SimilarityMatrix(CohesionQuestions):
-    """Similarities given by hand. It needs no database."""
+    """Word similarities that you supply, for measuring cohesion without a database.
+
+    Args:
+        words: The words, in the order of the rows and columns. Case is ignored.
+        values: A symmetric matrix of similarities from 0 to 1, with 1 on the diagonal.
+
+    Example:
+        from kosgraph import SimilarityMatrix
+
+        matrix = SimilarityMatrix(["gold", "silver"], [[1, 0.8], [0.8, 1]])
+        print(matrix.cohesion(["gold", "silver"]).ssa)
+    """
 
     def __init__(self, words: Sequence[str], values: ArrayLike) -> None:
         self.words = list(words)
@@ -69,17 +103,23 @@ class SimilarityMatrix(CohesionQuestions):
             self.values = np.empty(0)
         if self.values.shape != (len(self._number),) * 2:
             raise InputError("A similarity matrix needs one row and one column for each word.")
-        faults = {
-            "lie from 0 to 1": ~((self.values >= 0) & (self.values <= 1)),
+        violations = {
+            "be from 0 to 1": ~((self.values >= 0) & (self.values <= 1)),
             "be the same both ways": np.abs(self.values - self.values.T) > _TOLERANCE,
             "be 1": np.diag(np.abs(self.values.diagonal() - 1) > _TOLERANCE),
         }
-        for rule, broken in faults.items():
+        for rule, broken in violations.items():
             for a, b in np.argwhere(broken)[:1].tolist():
                 raise InputError(f"The similarity of {words[a]!r} and {words[b]!r} must {rule}.")
 
     @classmethod
     def read(cls, file: FilePath, encoding: str | None = None) -> Self:
+        """Read a similarity matrix from a table.
+
+        Args:
+            file: The path of a table with the words in its first row and its first column.
+            encoding: The file's encoding, if it is not UTF-8 or UTF-16.
+        """
         return cls(*read_similarities(file, encoding))
 
     def _similarities(self, lists: list[list[Any]], **options: Any) -> Iterable[Floats]:

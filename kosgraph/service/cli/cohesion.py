@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import kosgraph
+from kosgraph.queries.sets import choices
 from kosgraph.records import Record
 from kosgraph.service.cli.common import (
     connection,
@@ -19,19 +20,15 @@ from kosgraph.service.cli.sets import atom_options
 
 @click.command()
 @click.argument("words", nargs=-1)
-@click.option("--corpus", metavar="NAME", help="Take similarities from this corpus's sets.")
-@click.option("--space", metavar="NAME", help="Take them from this space's cosines.")
-@click.option("--matrix", metavar="FILE", help="Take them from a table of words by words.")
-@click.option("--lists", metavar="FILE", help="Many lists, one in each row.")
+@click.option("--corpus", metavar="NAME", help="Use co-occurrence in this corpus as similarity.")
+@click.option("--space", metavar="NAME", help="Use cosine similarities in this space.")
+@click.option("--matrix", metavar="FILE", help="Read the similarities from this table.")
+@click.option("--lists", metavar="FILE", help="Read word lists from this file, one per row.")
 @click.option("--random", type=click.IntRange(min=1), metavar="N", help="Draw N random lists.")
-@click.option("--size", default=5, show_default=True, help="Words in a random list.")
-@click.option("--pool", default=100, show_default=True, help="Words that they are drawn from.")
+@click.option("--size", default=5, show_default=True, help="The length of each random list.")
+@click.option("--pool", default=100, show_default=True, help="How many words to draw lists from.")
 @click.option("--seed", default=0, show_default=True, help="The same seed draws the same lists.")
-@click.option(
-    "--by",
-    type=click.Choice(["dice", "jaccard", "profile"]),
-    help="A corpus's measure. Default: dice.",
-)
+@click.option("--by", type=click.Choice(choices.COHESION), help="The measure. Default: dice.")
 @atom_options
 @encoding_option
 @csv_option
@@ -52,14 +49,14 @@ def cohesion(
     plot: str | None,
     **options: Any,
 ) -> Record:
-    """Measure how well a list of words holds together (SSA, SSV)."""
+    """Measure how similar the words in a list are (SSA, SSV)."""
     options = {name: value for name, value in options.items() if value}
     if sum(map(bool, (words, lists, random))) != 1 or sum(map(bool, (corpus, space, matrix))) != 1:
         raise click.UsageError(
             "Give one of WORDS, --lists and --random, and one of --corpus, --space and --matrix."
         )
     if options and not corpus:
-        raise click.UsageError(f"--{next(iter(options))} applies to a corpus only.")
+        raise click.UsageError(f"--{next(iter(options))} can only be used with --corpus.")
     source: Any
     if matrix:
         source = kosgraph.SimilarityMatrix.read(matrix, encoding)

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from kosgraph.queries.sets import choices
 from kosgraph.records import Record
 from kosgraph.service.cli.common import (
     confirmed,
@@ -16,32 +17,26 @@ from kosgraph.service.cli.common import (
     saved,
     yes_option,
 )
-from kosgraph.service.cli.sets import atom_options
+from kosgraph.service.cli.sets import atom_options, measure_option
 
 
 @click.group()
 def embed() -> None:
-    """Turn vectors into sets and sets into vectors."""
+    """Convert vectors to sets, and sets to vectors."""
 
 
 @embed.command()
 @click.argument("words", nargs=-1)
-@click.option("--words", "file", metavar="FILE", help="More words, one in each line.")
-@click.option("--space", required=True, metavar="NAME", help="The space that has their vectors.")
-@click.option(
-    "--distance",
-    type=click.Choice(["euclidean", "cosine"]),
-    default="euclidean",
-    show_default=True,
-    help="The distance that q is to equal.",
-)
+@click.option("--words", "file", metavar="FILE", help="A file of more words, one per line.")
+@click.option("--space", required=True, metavar="NAME", help="The space with the words' vectors.")
+@measure_option(choices.VECTOR_DISTANCES, "--distance", "The vector distance that q must equal.")
 @encoding_option
 @csv_option
 @prints_result
 def sets(
     words: tuple[str, ...], file: str | None, encoding: str | None, csv: str | None, **options: Any
 ) -> Record:
-    """Give 2 to 5,000 words weighted sets whose q equals their distance."""
+    """Build weighted sets whose q equals the vector distance, for 2 to 5,000 words."""
     from kosgraph.loaders.formats.files import lines
 
     more = filter(None, map(str.strip, lines(file, encoding))) if file else ()
@@ -55,7 +50,7 @@ def sets(
 @csv_option
 @prints_result
 def vectors(sets: tuple[str, ...], corpus: str, csv: str | None, **options: Any) -> Record:
-    """Give sets vectors whose distance in the maximum norm equals their q."""
+    """Build vectors for SETS whose distance in the maximum norm equals q."""
     return saved(connection().corpus(corpus).matrix(sets, by="q", **options), csv)
 
 
@@ -76,7 +71,7 @@ def space(name: str, corpus: str, yes: bool, **options: Any) -> Record:
 @click.argument("words", nargs=-1, required=True)
 @corpus_option
 @click.option(
-    "--space", "spaces", multiple=True, required=True, metavar="NAME", help="One or more."
+    "--space", "spaces", multiple=True, required=True, metavar="NAME", help="One or more spaces."
 )
 @atom_options
 @csv_option
@@ -85,5 +80,5 @@ def space(name: str, corpus: str, yes: bool, **options: Any) -> Record:
 def compare(
     words: tuple[str, ...], corpus: str, csv: str | None, plot: str | None, **options: Any
 ) -> Record:
-    """Set the first word's q to the others beside its Euclidean and cosine distances."""
+    """Compare q with Euclidean and cosine distance, from the first word to the others."""
     return saved(connection().corpus(corpus).compare_distances(words, **options), csv, plot)

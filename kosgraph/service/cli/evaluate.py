@@ -11,4 +11,4 @@ from kosgraph.service.cli.suggest import eval_subjects
 
 @click.group(commands=[eval_search, eval_subjects, eval_axis, eval_wordsim, eval_links])
 def eval() -> None:
-    """Measure quality against judgements that people made."""
+    """Evaluate results against known correct answers."""

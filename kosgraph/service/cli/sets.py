@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from kosgraph.queries.sets import choices
 from kosgraph.records import Record
 from kosgraph.service.cli.common import (
     connection,
@@ -22,25 +23,22 @@ from kosgraph.service.cli.common import (
 T = TypeVar("T")
 
 _SET_HELP = """
-A set is a word, a phrase, vocabulary:label or <uri>, or those joined by &, | and - with brackets.
-below(…), mention(…) and subject(…) go around a concept.
+A set is a word, a phrase, or a concept written as vocabulary:label or <uri>. Combine sets with
+&, |, - and brackets. below(CONCEPT) includes narrower concepts; mention(CONCEPT) and
+subject(CONCEPT) count only mentions or only assigned subjects.
 """
 _ATOM_OPTIONS = (
-    click.option("--lang", help="Only documents in this language."),
+    click.option("--lang", help="Use only documents in this language."),
     where_option,
-    click.option(
-        "--window", type=click.IntRange(min=1), metavar="N", help="Atoms are runs of N words."
-    ),
-    click.option("--headwords", metavar="FIELD", help="Atoms are the headwords in this field."),
-    click.option("--weight", metavar="FIELD", help="Weigh each document by this field."),
-    click.option(
-        "--weights", metavar="FILE", help="A table of ids or headwords with their weights."
-    ),
+    click.option("--window", type=click.IntRange(1), metavar="N", help="Count windows of N words."),
+    click.option("--headwords", metavar="FIELD", help="Count the headwords in this field."),
+    click.option("--weight", metavar="FIELD", help="Weight each document by this field."),
+    click.option("--weights", metavar="FILE", help="A table of weights by id or headword."),
 )
 
 
 def atom_options(command: Callable[..., T]) -> Callable[..., T]:
-    """The options that say what a set's atoms are, passed on under the Python API's names."""
+    """Add the options that choose the atoms, and pass them on under the Python API's names."""
 
     @functools.wraps(command)
     def with_weights(weight: str | None, weights: str | None, **options: Any) -> T:
@@ -57,11 +55,11 @@ def atom_options(command: Callable[..., T]) -> Callable[..., T]:
     return with_weights
 
 
-def _by(*choices: str) -> Callable[[Callable[..., T]], Callable[..., T]]:
-    choice = click.Choice(choices)
-    return click.option(
-        "--by", type=choice, default=choices[0], show_default=True, help="The measure."
-    )
+def measure_option(
+    names: tuple[str, ...], flag: str = "--by", text: str = "The measure to use."
+) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    choice = click.Choice(names)
+    return click.option(flag, type=choice, default=names[0], show_default=True, help=text)
 
 
 @click.command(epilog=_SET_HELP)
@@ -78,7 +76,7 @@ def _by(*choices: str) -> Callable[[Callable[..., T]], Callable[..., T]]:
 @atom_options
 @prints_result
 def measure(a: str, b: str, corpus: str, **options: Any) -> Record:
-    """Measure two terms or concepts against each other."""
+    """Measure the overlap and distance of two terms or concepts."""
     return connection().corpus(corpus).measure(a, b, **options)
 
 
@@ -86,7 +84,7 @@ def measure(a: str, b: str, corpus: str, **options: Any) -> Record:
 @click.argument("term")
 @corpus_option
 @k_option
-@_by("jaccard", "index_a", "index_b", "q", "profile")
+@measure_option(choices.NEAREST)
 @click.option("--vocab", metavar="NAME", help="Rank this vocabulary's concepts instead of terms.")
 @atom_options
 @prints_result
@@ -98,8 +96,8 @@ def nearest(term: str, corpus: str, **options: Any) -> Record:
 @click.command(epilog=_SET_HELP)
 @click.argument("sets", nargs=-1, required=True)
 @corpus_option
-@click.option("--on", multiple=True, metavar="SET,SET…", help="The universe.")
-@click.option("--vocab", metavar="NAME", help="Without --on: concepts instead of terms.")
+@click.option("--on", multiple=True, metavar="SET,SET…", help="The sets to project on.")
+@click.option("--vocab", metavar="NAME", help="Project on this vocabulary's concepts.")
 @k_option
 @atom_options
 @csv_option
@@ -115,7 +113,7 @@ def project(
 ) -> Record:
     """Project sets on a universe of terms or concepts.
 
-    Without --on, the universe is the k terms or concepts that are most telling of the sets.
+    Without --on, the universe is the k terms or concepts most strongly associated with SETS.
     """
     from kosgraph.queries.sets.syntax import parse_list
 
@@ -126,24 +124,12 @@ def project(
 @click.command(epilog=_SET_HELP)
 @click.argument("sets", nargs=-1, required=True)
 @corpus_option
-@_by(
-    "jaccard",
-    "shared",
-    "index_a",
-    "index_b",
-    "q",
-    "q_left",
-    "q_right",
-    "q_max",
-    "steinhaus",
-    "dice",
-    "profile",
-)
+@measure_option(choices.MATRIX)
 @atom_options
 @csv_option
 @prints_result
 def matrix(sets: tuple[str, ...], corpus: str, csv: str | None, **options: Any) -> Record:
-    """Measure all pairs of some sets."""
+    """Compute one measure for all pairs of SETS."""
     return saved(connection().corpus(corpus).matrix(sets, **options), csv)
 
 
@@ -155,17 +141,17 @@ def matrix(sets: tuple[str, ...], corpus: str, csv: str | None, **options: Any) 
 @encoding_option
 @prints_result
 def extend(file: str, terms: tuple[str, ...], corpus: str, **options: Any) -> Record:
-    """Estimate values for TERMS from a table of other terms' values."""
+    """Estimate values for TERMS from a table of terms with known values."""
     return connection().corpus(corpus).extend(file, terms, **options)
 
 
 @click.command("wordsim")
 @click.argument("file")
 @corpus_option
-@_by("profile", "jaccard", "q")
+@measure_option(choices.WORDSIM)
 @atom_options
 @encoding_option
 @prints_result
 def eval_wordsim(file: str, corpus: str, **options: Any) -> Record:
-    """Correlate a set measure with a table of word, word and rating."""
+    """Compare a set measure with a table of rated word pairs."""
     return connection().corpus(corpus).evaluate_wordsim(file, **options)

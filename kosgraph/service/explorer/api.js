@@ -15,7 +15,7 @@ export function request(url, { headers, ...options } = {}) {
   const token = sessionStorage.getItem(TOKEN);
   const authorization = token ? { Authorization: `Bearer ${token}` } : {};
   return fetch(url, { ...options, headers: { ...authorization, ...headers } }).catch(() => {
-    throw new Error("The service does not answer. Check that it still runs.");
+    throw new Error("The service is not responding. Check that it is still running.");
   });
 }
 
@@ -46,6 +46,6 @@ export const list = async (kind) => (await get(`api/${kind}`)).results;
 /** The one of that name, or else the first. An unknown name is an error, not a silent swap. */
 export function chosen(entries, name) {
   const entry = name ? entries.find((one) => one.name === name) : entries[0];
-  if (name && !entry) throw new Error(`Nothing here is named “${name}”. It may have been dropped.`);
+  if (name && !entry) throw new Error(`“${name}” was not found. It may have been dropped.`);
   return entry;
 }

@@ -72,7 +72,7 @@ function signIn() {
     show();
   };
   return [
-    heading("This service needs a token", "Whoever runs it can give you one. This tab keeps it."),
+    heading("This service needs a token", "Ask its administrator. The token is kept in this tab."),
     hasToken() && failure(new Error("That token was not accepted.")),
     h("form", { onsubmit }, h("label.wide", h("span", "Token"), input), h("button", "Continue")),
   ];

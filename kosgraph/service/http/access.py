@@ -1,4 +1,4 @@
-"""Who may read and who may write."""
+"""Decide which requests may read and which may write."""
 
 import base64
 import ipaddress
@@ -9,30 +9,30 @@ from starlette.exceptions import HTTPException
 
 from kosgraph.errors import InputError
 
-SHORTEST_TOKEN = 16
+MIN_TOKEN_LENGTH = 16
 
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 
 @dataclass(frozen=True)
 class Access:
-    """`token` allows reading and writing, and `read_token` reading alone."""
+    """`token` allows reading and writing, and `read_token` allows only reading."""
 
     host: str = "127.0.0.1"
     token: str = field(default="", repr=False)
     read_token: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
-        advice = "Make one with `openssl rand -hex 24`."
+        advice = "Generate a token with `openssl rand -hex 24`."
         if not (is_loopback(self.host) or self.token or self.read_token):
             raise InputError(
                 f"Other machines can reach {self.host!r}, so the service needs a token in "
                 f"KOSGRAPH_READ_TOKEN, or in KOSGRAPH_TOKEN to allow writing too. {advice}"
             )
         for token in filter(None, (self.token, self.read_token)):
-            if len(token) < SHORTEST_TOKEN or not all("!" <= letter <= "~" for letter in token):
+            if len(token) < MIN_TOKEN_LENGTH or not all("!" <= letter <= "~" for letter in token):
                 raise InputError(
-                    f"A token needs {SHORTEST_TOKEN} or more ASCII characters, and no space. "
+                    f"A token needs {MIN_TOKEN_LENGTH} or more ASCII characters and no spaces. "
                     + advice
                 )
 
@@ -41,29 +41,29 @@ class Access:
         return is_loopback(self.host) and not self.read_token
 
     def check_reading(self, authorization: str) -> None:
-        if not _presents(authorization, self.token, self.read_token):
-            detail = "This service needs its token. Send it as `Authorization: Bearer TOKEN`."
+        if not _has_token(authorization, self.token, self.read_token):
+            detail = "This service needs a token. Send it as `Authorization: Bearer TOKEN`."
             raise HTTPException(401, detail, _CHALLENGE)
 
     def check_writing(self, authorization: str) -> None:
         if not self.token:
             detail = "This service is read-only. To allow writing, start it with KOSGRAPH_TOKEN."
             raise HTTPException(403, detail)
-        if not _presents(authorization, self.token):
+        if not _has_token(authorization, self.token):
             detail = "Writing needs KOSGRAPH_TOKEN. Send it as `Authorization: Bearer TOKEN`."
             raise HTTPException(401, detail, _CHALLENGE)
 
 
 def is_loopback(host: str) -> bool:
-    """Names are never looked up: whoever owns one decides what it resolves to."""
+    """Host names are never resolved, because the owner of a name controls its address."""
     try:
         return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
         return False
 
 
-def _presents(authorization: str, *tokens: str) -> bool:
-    """As a bearer token, or as a password for clients that can only be given a URL."""
+def _has_token(authorization: str, *tokens: str) -> bool:
+    """Accept a bearer token, or a basic password for clients that can only be given a URL."""
     scheme, _, credentials = authorization.partition(" ")
     given = credentials.strip().encode()
     if scheme.lower() == "basic":

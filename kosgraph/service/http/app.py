@@ -1,4 +1,4 @@
-"""Put the service together, and run it."""
+"""Assemble and run the HTTP service."""
 
 import mimetypes
 import socket
@@ -10,7 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kosgraph.errors import InputError
 from kosgraph.progress import log
@@ -27,29 +27,29 @@ from kosgraph.service.http import (
     vocabularies,
 )
 from kosgraph.service.http.access import Access
-from kosgraph.service.http.clients import Deadlines
+from kosgraph.service.http.concurrency import ConcurrencyLimits
+from kosgraph.service.http.deadlines import connected
 from kosgraph.service.http.guards import Guards
 from kosgraph.service.http.limits import MAX_BODY_BYTES
-from kosgraph.service.http.turns import Turns
 from kosgraph.settings import positive_number
 
-_SECONDS_FOR_A_QUESTION = 60
+_DEFAULT_TIME_LIMIT = 60
 _EXPLORER = Path(__file__).parent.parent / "explorer"
 _VIEWS = ("/", "/concepts", "/document", "/compare", "/cohesion", "/text", "/reports", "/docs")
 _PUBLIC = {*_VIEWS, "/health", "/ready", "/openapi.json"}
 _PARTS = (corpora, suggestions, vocabularies, sets, spaces, annif, reconciliation, monitoring)
-_SECONDS_TO_FINISH = 20
-# Longer than proxies and clients keep a connection, so that they are the ones to close it.
-_SECONDS_KEPT_ALIVE = 75
+_SHUTDOWN_SECONDS = 20
+# Longer than the keep-alive time of proxies and clients, so that they close connections first.
+_KEEP_ALIVE_SECONDS = 75
 
 
 def create_app(kg: Connection, access: Access | None = None) -> ASGIApp:
-    """The service as an ASGI application. By default it is read-only, for loopback."""
+    """Return the service as an ASGI application. By default it is read-only and local."""
     access = access or Access()
     app = FastAPI(
         title="kosgraph",
         version=version("kosgraph"),
-        description=f"Errors are problem documents. A body may have {MAX_BODY_BYTES >> 20} MiB.",
+        description=f"Errors follow RFC 9457. The body size limit is {MAX_BODY_BYTES >> 20} MiB.",
         form_limits={"max_part_size": MAX_BODY_BYTES, "max_files": 0},
         docs_url=None,
         redoc_url=None,
@@ -58,7 +58,7 @@ def create_app(kg: Connection, access: Access | None = None) -> ASGIApp:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.kg, app.state.access = kg, access
-    app.state.turns = Turns()
+    app.state.concurrency = ConcurrencyLimits()
     for part in _PARTS:
         app.include_router(part.router)
     for view in _VIEWS:
@@ -67,8 +67,16 @@ def create_app(kg: Connection, access: Access | None = None) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/explorer", StaticFiles(directory=_EXPLORER))
     _document_token(app.openapi())
-    seconds = positive_number("KOSGRAPH_TIME_LIMIT_SECONDS") or _SECONDS_FOR_A_QUESTION
-    return monitoring.Observed(Deadlines(Guards(app, access, _is_public), seconds))
+    seconds = positive_number("KOSGRAPH_TIME_LIMIT_SECONDS") or _DEFAULT_TIME_LIMIT
+    guarded = Guards(app, access, _is_public)
+
+    async def service(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await app(scope, receive, send)
+        with monitoring.observed(scope, send) as reply, connected(scope, receive, seconds) as read:
+            return await guarded(scope, read, reply)
+
+    return service
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -83,15 +91,15 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(kg: Connection, access: Access, listener: socket.socket) -> None:
-    """Answer until the process is interrupted."""
+    """Serve requests until the process is interrupted."""
     config = uvicorn.Config(
         create_app(kg, access),
         log_level="warning",
         access_log=False,
         server_header=False,
         ws="none",
-        timeout_keep_alive=_SECONDS_KEPT_ALIVE,
-        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     host, port = listener.getsockname()[:2]
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
@@ -109,6 +117,6 @@ def _is_public(path: str) -> bool:
 
 
 def _document_token(openapi: dict[str, Any]) -> None:
-    """The guards check it before any route is chosen, so FastAPI does not know of it."""
+    """The guards check the token before routing, so FastAPI cannot document it by itself."""
     openapi["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     openapi["security"] = [{}, {"token": []}]

@@ -1,4 +1,4 @@
-"""Corpora: their documents, and search."""
+"""Endpoints for corpora, their documents, and search."""
 
 from typing import Annotated, Literal
 
@@ -11,99 +11,89 @@ from kosgraph.queries.corpus_summary import CorpusDetails, CorpusSummary
 from kosgraph.queries.search.evaluation import SearchEvaluation
 from kosgraph.queries.search.results import Hits, Run
 from kosgraph.records import Results
-from kosgraph.service.http.limits import (
-    MAX_LIST,
-    Batch,
-    ById,
-    K,
-    Language,
-    Offset,
-    Phrase,
-    QueryText,
-    RequestModel,
-    Several,
-    Text,
-    Where,
-    check_results,
-)
-from kosgraph.service.http.routing import REPORT, WRITE, Kg, Router
+from kosgraph.service.http import fields, limits
+from kosgraph.service.http.concurrency import REPORT, WRITE
+from kosgraph.service.http.fields import RequestModel
+from kosgraph.service.http.routing import Kg, Router
 from kosgraph.store.documents import Document
 
 router = Router(prefix="/api/corpora", tags=["Corpora and search"])
 
-By = Literal["words", "angles"] | None
-Metadata = bool | int | float | Text | list[Phrase] | None
+By = Annotated[Literal["words", "angles"] | None, Field(description="Use only this ranking.")]
+Metadata = bool | int | float | fields.Text | list[fields.Phrase] | None
 MeasureName = Annotated[str, Field(pattern="^(nDCG|AP|RR|P|R|Success)@[1-9][0-9]{0,2}$")]
 Grade = Annotated[int, Field(ge=0, le=100)]
 
 
-class Content(BaseModel):
-    """A document. As in a file, any other field is metadata."""
+class DocumentRequest(BaseModel):
+    """A document. Any other field is stored as metadata."""
 
     model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[Phrase, Metadata]
+    __pydantic_extra__: dict[fields.Phrase, Metadata]
 
-    text: Text = ""
-    title: Text = ""
-    lang: Language | None = None
-    subjects: Annotated[Several[Phrase], Field(description="Concepts' URIs or labels.")] = []
-    meta: dict[Phrase, Metadata] = {}
-    metadata: dict[Phrase, Metadata] = {}
-
-
-class NewDocument(Content):
-    id: Phrase | int | None = None
+    text: fields.Text = ""
+    title: fields.Text = ""
+    lang: fields.Language | None = None
+    subjects: fields.Phrases = Field([], description="The URIs or labels of concepts.")
+    meta: dict[fields.Phrase, Metadata] = {}
+    metadata: dict[fields.Phrase, Metadata] = {}
 
 
-class Addition(RequestModel):
-    """The corpus remembers each `vocab` and `space`, and is indexed by them from now on."""
+class InputDocument(DocumentRequest):
+    """A document with an optional id. Any other field is stored as metadata."""
 
-    documents: Batch[NewDocument]
-    lang: Language | None = None
-    vocab: Several[Phrase] = Field([])
-    space: Several[Phrase] = Field([])
+    id: fields.Phrase | int | None = None
 
 
-class Removal(RequestModel):
-    ids: Batch[Phrase | int]
+class AddDocumentsRequest(RequestModel):
+    """Documents to add. The corpus stays indexed by each `vocab` and `space` that is given."""
+
+    documents: fields.Batch[InputDocument]
+    lang: fields.Language | None = None
+    vocab: fields.Phrases = Field([])
+    space: fields.Phrases = Field([])
 
 
-class Narrowing(RequestModel):
-    k: K = 10
+class RemoveDocumentsRequest(RequestModel):
+    ids: fields.Batch[fields.Phrase | int]
+
+
+class RankingRequest(RequestModel):
+    k: fields.K = 10
     by: By = None
-    doc_lang: Several[Language] = Field([], description="Only documents in these languages.")
-    where: Where = Field([])
-    concept: Several[Phrase] = Field([], description="Only documents under each of these.")
+    doc_lang: fields.Several[fields.Language] = Field([], description="Filter by language.")
+    where: fields.Where = Field([])
+    concept: fields.Phrases = Field([], description="Only documents under all these concepts.")
 
 
-class Page(Narrowing):
-    offset: Offset = 0
-    by_concept: int = Field(0, ge=0, le=MAX_LIST, description="Count hits for so many concepts.")
+class PagedRequest(RankingRequest):
+    offset: int = Field(0, ge=0, le=limits.MAX_OFFSET, description="How many hits to skip.")
+    by_concept: int = Field(0, ge=0, le=limits.MAX_LIST, description="How many concept facets.")
 
 
-class Search(Page):
-    text: QueryText = Field(examples=["gold prices"])
-    lang: Language | None = Field(None, description="The query's; otherwise it is chosen.")
+class SearchRequest(PagedRequest):
+    text: fields.QueryText = Field(examples=["gold prices"])
+    lang: fields.TextLanguage = None
 
 
-class Similar(Page):
-    id: Phrase
+class SimilarRequest(PagedRequest):
+    id: fields.Phrase = Field(description="The id of the document to compare with.")
 
 
-class SearchBatch(Narrowing):
-    queries: Batch[QueryText] | ById[QueryText]
-    lang: Language | None = None
-    evidence: bool = False
+class SearchBatchRequest(RankingRequest):
+    queries: fields.Batch[fields.QueryText] | fields.ById[fields.QueryText]
+    lang: fields.TextLanguage = None
+    evidence: bool = Field(False, description="Explain why each hit matches.")
 
 
-class JudgedQueries(RequestModel):
-    """`qrels` has, for each query's id, the grade of each judged document."""
+class EvaluateSearchRequest(RequestModel):
+    """Queries by id. `qrels` maps each query id to the relevance grade of each judged document."""
 
-    queries: ById[QueryText]
-    qrels: ById[ById[Grade]]
-    lang: Language | None = None
+    queries: fields.ById[fields.QueryText]
+    qrels: fields.ById[fields.ById[Grade]]
+    lang: fields.Language | None = None
     by: By = None
-    measure: Several[MeasureName] = Field([])
+    measure: fields.Several[MeasureName] = Field([])
 
 
 @router.answer("GET", "")
@@ -114,56 +104,56 @@ def corpora(kg: Kg) -> Results[CorpusSummary]:
 
 @router.answer("GET", "/{corpus}")
 def corpus_details(kg: Kg, corpus: str) -> CorpusDetails:
-    """What a corpus holds, in figures."""
+    """Get the statistics of a corpus."""
     return kg.corpus(corpus).show()
 
 
 @router.answer("GET", "/{corpus}/search")
-def search(kg: Kg, corpus: str, asked: Annotated[Search, Query()]) -> Hits:
-    """Search in any language. Each hit has its evidence."""
-    return kg.corpus(corpus).search(**asked.model_dump())
+def search(kg: Kg, corpus: str, params: Annotated[SearchRequest, Query()]) -> Hits:
+    """Search in any language. Each hit includes the evidence for its match."""
+    return kg.corpus(corpus).search(**params.model_dump())
 
 
 @router.answer("POST", "/{corpus}/search-batch")
-def search_batch(kg: Kg, corpus: str, asked: SearchBatch) -> Run:
-    """Search for many queries: a list, or texts by id."""
-    check_results(len(asked.queries), asked.k, asked.evidence)
-    return kg.corpus(corpus).search_batch(**asked.model_dump())
+def search_batch(kg: Kg, corpus: str, params: SearchBatchRequest) -> Run:
+    """Run several queries, given as a list or as a mapping from ids to texts."""
+    limits.check_results(len(params.queries), params.k, params.evidence)
+    return kg.corpus(corpus).search_batch(**params.model_dump())
 
 
 @router.answer("GET", "/{corpus}/similar")
-def similar(kg: Kg, corpus: str, asked: Annotated[Similar, Query()]) -> Hits:
-    """Find more documents like one."""
-    return kg.corpus(corpus).similar(**asked.model_dump())
+def similar(kg: Kg, corpus: str, params: Annotated[SimilarRequest, Query()]) -> Hits:
+    """Find documents that are similar to a stored document."""
+    return kg.corpus(corpus).similar(**params.model_dump())
 
 
 @router.answer("POST", "/{corpus}/eval/search", REPORT)
-def evaluate_search(kg: Kg, corpus: str, asked: JudgedQueries) -> SearchEvaluation:
-    """Judge search on queries with known answers."""
-    return kg.corpus(corpus).evaluate_search(**asked.model_dump())
+def evaluate_search(kg: Kg, corpus: str, params: EvaluateSearchRequest) -> SearchEvaluation:
+    """Evaluate search against relevance judgements."""
+    return kg.corpus(corpus).evaluate_search(**params.model_dump())
 
 
 @router.answer("GET", "/{corpus}/documents/{id:path}")
 def document(kg: Kg, corpus: str, id: str) -> Document:
-    """Read a document."""
+    """Get a document."""
     return kg.corpus(corpus).document(id)
 
 
 @router.answer("POST", "/{corpus}/documents", WRITE)
-def add_documents(kg: Kg, corpus: str, given: Addition) -> CorpusChange:
-    """Add documents, or replace them by id. A new corpus is created. Needs the token."""
-    return kg.corpus(corpus).add(**given.model_dump())
+def add_documents(kg: Kg, corpus: str, params: AddDocumentsRequest) -> CorpusChange:
+    """Add documents, or replace them by id. Creates a missing corpus. Needs the token."""
+    return kg.corpus(corpus).add(**params.model_dump())
 
 
 @router.answer("PUT", "/{corpus}/documents/{id:path}", WRITE)
 def put_document(
-    kg: Kg, corpus: str, id: Annotated[str, Path(pattern=r"\S")], given: Content
+    kg: Kg, corpus: str, id: Annotated[str, Path(pattern=r"\S")], params: DocumentRequest
 ) -> CorpusChange:
     """Add or replace one document. Needs the token."""
-    fields = {"id": id} | given.model_dump()
-    if str(fields["id"]) != id:
-        raise InputError("The body has another id than the path. Leave it out.")
-    return kg.corpus(corpus).add([fields])
+    values = {"id": id} | params.model_dump()
+    if str(values["id"]) != id:
+        raise InputError("The id in the body differs from the id in the path. Remove it.")
+    return kg.corpus(corpus).add([values])
 
 
 @router.answer("DELETE", "/{corpus}/documents/{id:path}", WRITE)
@@ -173,6 +163,6 @@ def remove_document(kg: Kg, corpus: str, id: str) -> CorpusChange:
 
 
 @router.answer("POST", "/{corpus}/remove", WRITE)
-def remove_documents(kg: Kg, corpus: str, given: Removal) -> CorpusChange:
-    """Remove documents. If one is unknown, none is removed. Needs the token."""
-    return kg.corpus(corpus).remove(given.ids)
+def remove_documents(kg: Kg, corpus: str, params: RemoveDocumentsRequest) -> CorpusChange:
+    """Remove documents. If any id is unknown, nothing is removed. Needs the token."""
+    return kg.corpus(corpus).remove(params.ids)

@@ -1,4 +1,4 @@
-"""What every request passes before it is routed: its host, origin, token and size."""
+"""Check each request's host, origin, token and size before it is routed."""
 
 import re
 from collections.abc import Callable
@@ -13,28 +13,24 @@ from kosgraph.service.http.access import Access, is_loopback
 from kosgraph.service.http.limits import MAX_BODY_BYTES
 from kosgraph.service.http.problems import problem_of
 
-_SHARED_WITH_OTHER_ORIGINS = "/reconcile/"
 _HOST = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+))(?::\d{1,5})?", re.ASCII)
-_POLICY = (
-    b"content-security-policy",
-    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    b"connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-)
-_SAFETY_HEADERS = [
-    _POLICY,
-    (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"same-origin"),
-    (b"cache-control", b"no-cache"),
-]
+_SECURITY_HEADERS = {
+    b"content-security-policy": b"default-src 'none'; script-src 'self'; style-src 'self'; "
+    b"img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; "
+    b"frame-ancestors 'none'",
+    b"x-content-type-options": b"nosniff",
+    b"referrer-policy": b"same-origin",
+    b"cache-control": b"no-cache",
+}
 
 
 class Guards:
-    """`is_public` tells the paths that hold no data, and so need no token."""
+    """Middleware. `is_public` identifies the paths that expose no data and need no token."""
 
     def __init__(self, app: ASGIApp, access: Access, is_public: Callable[[str], bool]) -> None:
         self._app, self._access, self._is_public = app, access, is_public
         self._local, self._open = is_loopback(access.host), access.open_to_read
-        self._shared = CORSMiddleware(
+        self._with_cors = CORSMiddleware(
             self._guarded,
             allow_origins=["*"],
             allow_methods=["GET", "POST"],
@@ -42,59 +38,56 @@ class Guards:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        return await (self._shared if _is_shared(scope) else self._guarded)(scope, receive, send)
+        await (self._with_cors if _allows_cors(scope) else self._guarded)(scope, receive, send)
 
     async def _guarded(self, scope: Scope, receive: Receive, send: Send) -> None:
         received = 0
 
-        async def limited() -> Message:
+        async def receive_limited() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
             _check_size(received)
             return message
 
-        async def marked(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*(dict(_SAFETY_HEADERS) | dict(message["headers"])).items()]
+                message["headers"] = [*(_SECURITY_HEADERS | dict(message["headers"])).items()]
             await send(message)
 
         try:
             self._check(scope)
         except HTTPException as refusal:
-            await problem_of(refusal)(scope, receive, marked)
+            await problem_of(refusal)(scope, receive, send_with_headers)
         else:
-            await self._app(scope, limited, marked)
+            await self._app(scope, receive_limited, send_with_headers)
 
     def _check(self, scope: Scope) -> None:
         headers = Headers(scope=scope)
         host, origin = headers.get("host", ""), headers.get("origin")
-        # A page whose name is made to resolve to 127.0.0.1 would otherwise count as ours.
-        if self._local and not _names_loopback(host):
+        # Prevent DNS rebinding, in which another site's name resolves to 127.0.0.1.
+        if self._local and not _is_local_host(host):
             detail = "The Host header names another machine. Use localhost or 127.0.0.1."
             raise HTTPException(400, detail)
-        # Behind a proxy only the browser can tell whether a page is ours.
-        ours = headers.get("sec-fetch-site") == "same-origin"
-        if origin and not (ours or origin.partition("://")[2] == host or _is_shared(scope)):
-            raise HTTPException(403, "Pages of other origins may only use /reconcile.")
+        # Behind a proxy, only the browser knows whether the page has our origin.
+        trusted = headers.get("sec-fetch-site") == "same-origin" or _allows_cors(scope)
+        if origin and not (trusted or origin.partition("://")[2] == host):
+            raise HTTPException(403, "Pages from other origins may only use /reconcile.")
         if not (self._open or self._is_public(scope["path"])):
             self._access.check_reading(headers.get("authorization", ""))
         _check_size(int(headers.get("content-length", 0)))
 
 
-def _is_shared(scope: Scope) -> bool:
-    path: str = scope["path"]
-    return path.startswith(_SHARED_WITH_OTHER_ORIGINS)
+def _allows_cors(scope: Scope) -> bool:
+    return str(scope["path"]).startswith("/reconcile/")
 
 
 @lru_cache(maxsize=16)
-def _names_loopback(host: str) -> bool:
+def _is_local_host(host: str) -> bool:
     parts = _HOST.fullmatch(host)
     return parts is not None and is_loopback(parts[1] or parts[2])
 
 
 def _check_size(size: int) -> None:
     if size > MAX_BODY_BYTES:
-        raise HTTPException(413, f"A body may have {MAX_BODY_BYTES >> 20} MiB. Send it in parts.")
+        raise HTTPException(413, f"The body exceeds {MAX_BODY_BYTES >> 20} MiB. Send it in parts.")

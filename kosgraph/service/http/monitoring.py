@@ -1,13 +1,15 @@
-"""Health, readiness, Prometheus metrics, and a line in the log for each request."""
+"""Health and readiness checks, Prometheus metrics, and the request log."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPMethod
 
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, generate_latest
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import Message, Scope, Send
 
 from kosgraph.progress import log
 from kosgraph.records import Record
@@ -29,44 +31,41 @@ class Health(Record):
 
 @router.get("/health", response_model=Health)
 async def health() -> Health:
-    """The process is alive, however busy its threads are."""
+    """Check that the process is running, even if all of its threads are busy."""
     return Health("alive")
 
 
 @router.answer("GET", "/ready")
 def ready(kg: Kg) -> Health:
-    """Neo4j answers."""
+    """Check that Neo4j is reachable."""
     kg.graph.probe()
     return Health("ready")
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
 async def metrics() -> Response:
-    """Prometheus metrics of this process."""
+    """Get the Prometheus metrics of this process."""
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 
-class Observed:
-    """The log leaves out query strings and bodies, which hold what users search for."""
+@contextmanager
+def observed(scope: Scope, send: Send) -> Iterator[Send]:
+    """Count, time and log one request. Yields the `send` to use.
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    The log omits query strings and bodies, because they contain what users search for.
+    """
+    status, started = 500, time.perf_counter()
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        status, started = 500, time.perf_counter()
+    async def send_and_note_status(message: Message) -> None:
+        nonlocal status
+        status = message.get("status", status)
+        await send(message)
 
-        async def noting(message: Message) -> None:
-            nonlocal status
-            status = message.get("status", status)
-            await send(message)
-
-        try:
-            with _RUNNING.track_inprogress():
-                return await self._app(scope, receive, noting)
-        finally:
-            _record(scope, status, time.perf_counter() - started)
+    try:
+        with _RUNNING.track_inprogress():
+            yield send_and_note_status
+    finally:
+        _record(scope, status, time.perf_counter() - started)
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:

@@ -1,8 +1,9 @@
-"""The page behind a reconciliation manifest's `preview` template.
+"""The page that the `preview` URL template of a reconciliation manifest leads to.
 
-The specification has clients escape the id that they put into a template. OpenRefine escapes the
-whole URL instead, with `encodeURI`. That escapes the template's own percent signs again, leaves
-`&` and `+` in the id as they are, and makes what follows a `#` a fragment, which no server sees.
+The specification says that clients escape the id that they insert into a template. OpenRefine
+instead escapes the whole URL with `encodeURI`. This escapes the template's percent signs again,
+leaves `&` and `+` in the id unescaped, and turns everything after a `#` into a URL fragment, which
+is never sent to the server.
 """
 
 import base64
@@ -18,7 +19,7 @@ from kosgraph.queries.browsing.results import ConceptDetails
 from kosgraph.service.api.connection import Connection
 from kosgraph.store.thesauri import thesaurus
 
-# Only the browser has the fragment, so it asks again with that added to the id.
+# Only the browser knows the fragment, so it repeats the request with the fragment in the id.
 _SCRIPT = """
 const { address } = document.currentScript.dataset;
 if (location.hash) location.replace(address + encodeURIComponent(decodeURI(location.hash)));
@@ -29,14 +30,14 @@ _POLICY = f"default-src 'none'; style-src 'self'; script-src 'sha256-{_SCRIPT_HA
 
 
 def escaped_name(vocab: str) -> str:
-    """A name for a template: percent-encoded, but with colons, which no name has, for the signs."""
+    """Percent-encode a name for a template, with `:` in place of `%`. Names contain no colons."""
     return quote(vocab, safe="").replace("%", ":")
 
 
 def preview_page(
     kg: Connection, vocab: str, id_: str, query: str, lang: str | None
 ) -> HTMLResponse:
-    """`query` is the query string as it was sent, of which the id may be all the rest."""
+    """`query` is the raw query string. The id may extend to its end, past any `&`."""
     name = unquote(vocab.replace(":", "%")) if ":" in vocab else vocab
     concepts = thesaurus(kg.graph, kg.graph.probe(), name)
 

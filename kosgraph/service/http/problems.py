@@ -1,4 +1,4 @@
-"""Every failure as a problem document (RFC 9457)."""
+"""Convert every error to a problem document (RFC 9457)."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -22,7 +22,7 @@ from kosgraph.errors import (
 from kosgraph.progress import log
 
 _MEDIA_TYPE = "application/problem+json"
-_LONGEST_DETAIL = 2000
+_MAX_DETAIL = 2000
 # No client sees this status. It is for the log and the metrics.
 _CLIENT_CLOSED_REQUEST = 499
 
@@ -36,15 +36,15 @@ class Problem(BaseModel):
 
 _CONTENT = {_MEDIA_TYPE: {"schema": Problem.model_json_schema()}}
 DOCUMENTED: dict[int | str, dict[str, Any]] = {
-    "4XX": {"description": "The request cannot be answered. Nothing changed.", "content": _CONTENT},
+    "4XX": {"description": "The request was rejected. Nothing was changed.", "content": _CONTENT},
     503: {"description": "Neo4j cannot be reached. Try again.", "content": _CONTENT},
-    504: {"description": "The work was stopped at its time limit.", "content": _CONTENT},
+    504: {"description": "The request reached its time limit.", "content": _CONTENT},
 }
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
     title = HTTPStatus(status).phrase
-    shown = Problem(type="about:blank", title=title, status=status, detail=detail[:_LONGEST_DETAIL])
+    shown = Problem(type="about:blank", title=title, status=status, detail=detail[:_MAX_DETAIL])
     return Response(json.dumps(vars(shown)), status, headers, _MEDIA_TYPE)
 
 
@@ -53,16 +53,16 @@ def problem_of(error: Exception) -> Response:
         case HTTPException():
             return problem(error.status_code, error.detail, error.headers)
         case RequestValidationError():
-            return problem(400, f"{listed([_fault(one) for one in error.errors()], 3)}.")
+            return problem(400, f"{listed([_describe(one) for one in error.errors()], 3)}.")
         case DatabaseError():
-            # Its message has the database's address and user, which are for the operator.
+            # The message contains the database's address and user, so it is only logged.
             log.error(str(error))
             detail = "The database is not available. Try again; the service's log has the cause."
             return problem(503, detail, {"Retry-After": "2"})
         case TimeLimitError():
             advice = (
-                "Ask for less, or use the command line, which has no limit. "
-                "The service's KOSGRAPH_TIME_LIMIT_SECONDS sets the limit."
+                "Send a smaller request, or use the command line, which has no limit. "
+                "KOSGRAPH_TIME_LIMIT_SECONDS sets the service's limit."
             )
             return problem(504, f"{error} {advice}")
         case CancelledError():
@@ -74,12 +74,12 @@ def problem_of(error: Exception) -> Response:
 
 @contextmanager
 def as_bad_request(part: str) -> Iterator[None]:
-    """For a part of a request that an endpoint validates itself."""
+    """Report an endpoint's own validation of a request part as FastAPI would report it."""
     try:
         yield
     except ValidationError as error:
-        faults = [{**one, "loc": (part, *one["loc"])} for one in error.errors()]
-        raise RequestValidationError(faults) from None
+        errors = [{**one, "loc": (part, *one["loc"])} for one in error.errors()]
+        raise RequestValidationError(errors) from None
 
 
 async def _handle(_: Request, error: Exception) -> Response:
@@ -91,7 +91,7 @@ HANDLERS: dict[Any, Any] = dict.fromkeys(
 )
 
 
-def _fault(error: Mapping[str, Any]) -> str:
+def _describe(error: Mapping[str, Any]) -> str:
     if isinstance(error.get("input"), bytes):
         return "body: send JSON with the header `Content-Type: application/json`"
     # A step such as `list[str]` names the branch of a union that was tried.

@@ -1,7 +1,7 @@
-"""An endpoint is a function that returns a Record. This turns it into a route and a response."""
+"""Turn a function that returns a `Record` into a route with a JSON or CSV response."""
 
 import inspect
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,8 +12,7 @@ from pydantic_core import to_json
 
 from kosgraph.records import Record
 from kosgraph.service.api.connection import Connection
-from kosgraph.service.http.annif_projects import split_project_id
-from kosgraph.service.http.clients import Client
+from kosgraph.service.http.deadlines import Client
 from kosgraph.service.http.schemas import json_type
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -26,31 +25,16 @@ async def _connection(request: Request) -> Connection:
     return kg
 
 
-async def _as_report(request: Request) -> AsyncIterator[None]:
-    async with request.app.state.turns.report(Client.of(request.scope)):
-        yield
-
-
-async def _as_writer(request: Request) -> AsyncIterator[None]:
-    request.app.state.access.check_writing(request.headers.get("authorization", ""))
-    path = request.path_params
-    corpus = path.get("corpus") or split_project_id(path["project_id"])[1]
-    async with request.app.state.turns.write(Client.of(request.scope), corpus):
-        yield
-
-
 Kg = Annotated[Connection, Depends(_connection)]
-REPORT = Depends(_as_report)
-WRITE = Depends(_as_writer)
 
 
 class Router(APIRouter):
     def answer(
         self, method: str, path: str, *dependencies: Any, body: dict[str, Any] | None = None
     ) -> Callable[[F], F]:
-        """Route to a function. Its return type is the response's schema; None means 204.
+        """Register an endpoint. Its return type is the response's schema; None means 204.
 
-        `body` is OpenAPI's content for a body that FastAPI does not read.
+        `body` is the OpenAPI content of a request body that the endpoint parses itself.
         """
 
         def register(endpoint: F) -> F:
@@ -60,17 +44,16 @@ class Router(APIRouter):
 
             @wraps(endpoint)
             def respond(_request: Request, **values: Any) -> Response:
-                # Sending the body and waiting for a turn do not count against the time limit.
+                # Uploading the body and waiting in a queue do not count towards the time limit.
                 Client.of(_request.scope).deadline.restart()
                 result = endpoint(**values)
                 if has_csv and _request.headers.get("accept", "").startswith(_CSV):
                     return _as_csv(result)
                 return Response(status_code=204) if result is None else _as_json(result)
 
-            first = inspect.Parameter(
-                "_request", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Request
-            )
-            parameters = [first, *signature.parameters.values()]
+            kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+            request = inspect.Parameter("_request", kind, annotation=Request)
+            parameters = [request, *signature.parameters.values()]
             vars(respond)["__signature__"] = signature.replace(parameters=parameters)
             self.add_api_route(
                 path,

@@ -1,20 +1,22 @@
-"""A Record's JSON as a pydantic model, for OpenAPI alone: answers are never validated by it."""
+"""Describe a `Record`'s JSON as a pydantic model. It is used for OpenAPI, never to validate."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import fields
 from functools import cache, reduce
+from inspect import cleandoc
 from operator import or_
 from types import UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from pydantic import create_model
+from pydantic import Field, create_model
 
 from kosgraph.arrays import Floats
 from kosgraph.queries.angles.evidence import AngleEvidence
 from kosgraph.queries.subjects.suggestions import Suggestions
 from kosgraph.records import Record
 
-# Search imports it for type checkers only, to start faster.
+# The search results import this only for type checkers, to start faster.
 _LATE_IMPORTS = {"AngleEvidence": AngleEvidence}
 _NOT_IN_JSON = {(Suggestions, "text")}
 
@@ -43,11 +45,18 @@ def _model(record: Any, item: Any) -> Any:
     for base in getattr(record, "__orig_bases__", ()):
         item = item or get_args(base)[0]
     hints = get_type_hints(record, localns=_LATE_IMPORTS)
+    summary, descriptions = _documentation(record)
     shown: dict[str, Any] = {
-        field.name: (json_type(hints[field.name], item), ...)
-        for field in fields(record)
-        if (record, field.name) not in _NOT_IN_JSON
+        one.name: (json_type(hints[one.name], item), Field(description=descriptions.get(one.name)))
+        for one in fields(record)
+        if (record, one.name) not in _NOT_IN_JSON
     }
-    # A dataclass without a docstring is given its signature as one.
-    about = None if str(record.__doc__).startswith(f"{record.__name__}(") else record.__doc__
-    return create_model(name, __doc__=about, __module__=record.__module__, **shown)
+    return create_model(name, __doc__=summary, __module__=record.__module__, **shown)
+
+
+def _documentation(record: Any) -> tuple[str, dict[str, str]]:
+    """Return a docstring's text before its sections, and the descriptions of its attributes."""
+    # A dataclass without a docstring gets its signature as one.
+    text = "" if record.__doc__.startswith(f"{record.__name__}(") else cleandoc(record.__doc__)
+    entries = re.findall(r"^ {4}(\w+): (.*(?:\n {8}.*)*)", text, re.MULTILINE)
+    return re.split(r"\n\n\w+:\n", text)[0], {key: " ".join(s.split()) for key, s in entries}

@@ -1,4 +1,4 @@
-"""A corpus's set measures, and the cohesion of word lists."""
+"""Endpoints for set measures and for the cohesion of word lists."""
 
 from typing import Annotated
 
@@ -6,195 +6,183 @@ from fastapi import Query
 from pydantic import Field
 
 from kosgraph.queries.cohesion import Cohesion, Cohesions
+from kosgraph.queries.sets import choices
 from kosgraph.queries.sets.extension import Extension
-from kosgraph.queries.sets.measures import MATRIX_MEASURES, Matrix, Measure
-from kosgraph.queries.sets.nearest import RANKINGS, Nearest
+from kosgraph.queries.sets.measures import Matrix, Measure
+from kosgraph.queries.sets.nearest import Nearest
 from kosgraph.queries.sets.projection import Projection
 from kosgraph.queries.sets.vectors import DistanceTable
-from kosgraph.queries.sets.wordsim import MEASURES, WordSimilarity
+from kosgraph.queries.sets.wordsim import WordSimilarity
 from kosgraph.service.api.cohesion import SimilarityMatrix
-from kosgraph.service.api.sets import SIMILARITIES
-from kosgraph.service.http.limits import (
-    MAX_BATCH,
-    MAX_LIST,
-    MAX_WINDOW,
-    Batch,
-    ById,
-    Few,
-    K,
-    Language,
-    Number,
-    Phrase,
-    RequestModel,
-    Seed,
-    Several,
-    Share,
-    Where,
-    at_most,
-)
-from kosgraph.service.http.routing import REPORT, Kg, Router
+from kosgraph.service.http import fields, limits
+from kosgraph.service.http.concurrency import REPORT
+from kosgraph.service.http.fields import RequestModel
+from kosgraph.service.http.routing import Kg, Router
 
 router = Router(prefix="/api", tags=["Sets and cohesion"])
 
-SetText = Annotated[
-    Phrase, Field(description="A term, vocabulary:label, <uri>, or those joined by &, | and -.")
-]
+_Values = dict[fields.Phrase, fields.Number]
+_SET_SYNTAX = "A word, a phrase, vocabulary:label or <uri>. Combine sets with &, | and -."
+SetText = Annotated[fields.Phrase, Field(description=_SET_SYNTAX)]
 
 
-def one_of(choices: tuple[str, ...], default: str) -> str:
-    """The Python API checks the choice; this tells OpenAPI of it."""
-    return Field(default, max_length=20, json_schema_extra={"enum": [*choices]})
+class AtomsRequest(RequestModel):
+    lang: fields.Language | None = Field(None, description="Only documents in this language.")
+    where: fields.Where = Field([])
+    window: int | None = Field(None, ge=1, le=limits.MAX_WINDOW, description="Words per window.")
+    headwords: fields.Phrase | None = Field(None, description="The field with the headwords.")
+    weights: fields.Phrase | None = Field(None, description="The field with the weights.")
 
 
-class Atoms(RequestModel):
-    lang: Language | None = Field(None, description="Only documents in this language.")
-    where: Where = Field([])
-    window: int | None = Field(None, ge=1, le=MAX_WINDOW, description="Count runs of words.")
-    headwords: Phrase | None = Field(None, description="The field that holds headwords.")
-    weights: Phrase | None = Field(None, description="The field that holds weights.")
+class WeightedAtomsRequest(AtomsRequest):
+    """In a JSON body, `weights` may also map document ids or headwords to numbers."""
+
+    weights: fields.Phrase | fields.ById[fields.Number] | None = None  # type: ignore[assignment]
 
 
-class WeighedAtoms(Atoms):
-    """In a body, `weights` may also be numbers by id or headword."""
-
-    weights: Phrase | ById[Number] | None = None  # type: ignore[assignment]
-
-
-class Pair(Atoms):
+class MeasureRequest(AtomsRequest):
     a: SetText = Field(examples=["gold"])
     b: SetText = Field(examples=["silver"])
-    examples: int = Field(5, ge=0, le=MAX_LIST, description="How many shared documents to name.")
+    examples: int = Field(5, ge=0, le=limits.MAX_LIST, description="How many shared documents.")
 
 
-class NearestRequest(Atoms):
+class NearestRequest(AtomsRequest):
     term: SetText = Field(examples=["gold"])
-    k: K = 10
-    by: str = one_of(RANKINGS, "jaccard")
-    vocab: Phrase | None = Field(None, description="Rank its concepts instead of terms.")
+    k: fields.K = 10
+    by: str = fields.one_of(choices.NEAREST)
+    vocab: fields.Phrase | None = Field(None, description="Rank this vocabulary's concepts.")
 
 
-class AllPairs(WeighedAtoms):
-    sets: Several[SetText]
-    by: str = one_of(MATRIX_MEASURES, "jaccard")
+class MatrixRequest(WeightedAtomsRequest):
+    sets: fields.Several[SetText]
+    by: str = fields.one_of(choices.MATRIX)
 
 
-class Projecting(WeighedAtoms):
-    sets: Several[SetText]
-    on: Several[SetText] = Field([])
-    vocab: Phrase | None = None
-    k: Few = 10
+class ProjectRequest(WeightedAtomsRequest):
+    sets: fields.Several[SetText]
+    on: fields.Several[SetText] = Field([], description="The sets to project on.")
+    vocab: fields.Phrase | None = Field(None, description="Project on this vocabulary's concepts.")
+    k: fields.Count = 10
 
 
-class Extending(WeighedAtoms):
-    values: Annotated[dict[Phrase, Number], Field(max_length=MAX_LIST), at_most(MAX_LIST)]
-    terms: Several[SetText] = Field([])
+class ExtendRequest(WeightedAtomsRequest):
+    values: Annotated[_Values, Field(max_length=limits.MAX_LIST), fields.at_most(limits.MAX_LIST)]
+    terms: fields.Several[SetText] = Field([], description="The sets to estimate values for.")
 
 
-class Distances(WeighedAtoms):
-    words: Several[Phrase]
-    spaces: Several[Phrase]
+class DistancesRequest(WeightedAtomsRequest):
+    words: fields.Phrases
+    spaces: fields.Phrases
 
 
-class RatedPairs(WeighedAtoms):
-    pairs: Batch[tuple[Phrase, Phrase, Number]]
-    by: str = one_of(MEASURES, "profile")
+class WordsimRequest(WeightedAtomsRequest):
+    """Each of the `pairs` is two words and their rating."""
+
+    pairs: fields.Batch[tuple[fields.Phrase, fields.Phrase, fields.Number]]
+    by: str = fields.one_of(choices.WORDSIM)
 
 
-class Similarities(WeighedAtoms):
-    by: str = one_of(SIMILARITIES, "dice")
+class CorpusSimilarityRequest(WeightedAtomsRequest):
+    by: str = fields.one_of(choices.COHESION)
 
 
-class WordLists(RequestModel):
-    lists: Several[Several[Phrase]] = Field(examples=[[["gold", "silver", "wheat"]]])
+class CohesionRequest(RequestModel):
+    lists: fields.Several[fields.Phrases] = Field(examples=[[["gold", "silver", "wheat"]]])
 
 
-class RandomLists(RequestModel):
-    lists: Few = 16
-    size: Few = 5
-    pool: int = Field(100, ge=1, le=MAX_BATCH)
-    seed: Seed = 0
+class RandomCohesionRequest(RequestModel):
+    """Draw `lists` lists of `size` words each from a random pool of `pool` words."""
+
+    lists: fields.Count = 16
+    size: fields.Count = 5
+    pool: int = Field(100, ge=1, le=limits.MAX_BATCH)
+    seed: fields.Seed = 0
 
 
-class CorpusLists(WordLists, Similarities):
-    pass
+class CorpusCohesionRequest(CohesionRequest, CorpusSimilarityRequest):
+    """Word lists, and the options that define their similarities in a corpus."""
 
 
-class RandomCorpusLists(RandomLists, Similarities):
-    pass
+class RandomCorpusCohesionRequest(RandomCohesionRequest, CorpusSimilarityRequest):
+    """Random lists, and the options that define their similarities in a corpus."""
 
 
-class GivenSimilarities(RequestModel):
-    words: Several[Phrase]
-    values: Several[Several[Share]]
+class MatrixCohesionRequest(RequestModel):
+    """`values` is a symmetric matrix of the words' similarities, with 1 on the diagonal."""
+
+    words: fields.Phrases
+    values: fields.Several[fields.Several[fields.Share]]
 
 
 @router.answer("GET", "/corpora/{corpus}/measure")
-def measure(kg: Kg, corpus: str, asked: Annotated[Pair, Query()]) -> Measure:
-    """The sizes and the overlap of two sets, and every measure of those."""
-    return kg.corpus(corpus).measure(**asked.model_dump())
+def measure(kg: Kg, corpus: str, params: Annotated[MeasureRequest, Query()]) -> Measure:
+    """Measure the overlap and the distance of two sets."""
+    return kg.corpus(corpus).measure(**params.model_dump())
 
 
 @router.answer("GET", "/corpora/{corpus}/nearest")
-def nearest(kg: Kg, corpus: str, asked: Annotated[NearestRequest, Query()]) -> Nearest:
-    """The terms or concepts that are nearest to a set."""
-    return kg.corpus(corpus).nearest(**asked.model_dump())
+def nearest(kg: Kg, corpus: str, params: Annotated[NearestRequest, Query()]) -> Nearest:
+    """Find the terms or concepts that are nearest to a set."""
+    return kg.corpus(corpus).nearest(**params.model_dump())
 
 
 @router.answer("POST", "/corpora/{corpus}/matrix")
-def matrix(kg: Kg, corpus: str, asked: AllPairs) -> Matrix:
-    """One measure for all pairs of sets. The rows of `q` are Kuratowski vectors."""
-    return kg.corpus(corpus).matrix(**asked.model_dump())
+def matrix(kg: Kg, corpus: str, params: MatrixRequest) -> Matrix:
+    """Compute one measure for all pairs of sets. With `q`, the rows are Kuratowski vectors."""
+    return kg.corpus(corpus).matrix(**params.model_dump())
 
 
 @router.answer("POST", "/corpora/{corpus}/project")
-def project(kg: Kg, corpus: str, asked: Projecting) -> Projection:
-    """Project sets on a universe, or on the most telling concepts or terms."""
-    return kg.corpus(corpus).project(*asked.sets, **asked.model_dump(exclude={"sets"}))
+def project(kg: Kg, corpus: str, params: ProjectRequest) -> Projection:
+    """Project sets on a universe, or on the most strongly associated concepts or terms."""
+    return kg.corpus(corpus).project(*params.sets, **params.model_dump(exclude={"sets"}))
 
 
 @router.answer("POST", "/corpora/{corpus}/extend")
-def extend(kg: Kg, corpus: str, asked: Extending) -> Extension:
-    """Estimate terms' values from those of others (Lipschitz extension)."""
-    return kg.corpus(corpus).extend(**asked.model_dump())
+def extend(kg: Kg, corpus: str, params: ExtendRequest) -> Extension:
+    """Estimate values for terms from the values of other terms (Lipschitz extension)."""
+    return kg.corpus(corpus).extend(**params.model_dump())
 
 
 @router.answer("POST", "/corpora/{corpus}/distances")
-def compare_distances(kg: Kg, corpus: str, asked: Distances) -> DistanceTable:
-    """The first word's q to the others, beside its distances in spaces."""
-    return kg.corpus(corpus).compare_distances(**asked.model_dump())
+def compare_distances(kg: Kg, corpus: str, params: DistancesRequest) -> DistanceTable:
+    """Compare q with distances in vector spaces, from the first word to the others."""
+    return kg.corpus(corpus).compare_distances(**params.model_dump())
 
 
 @router.answer("POST", "/corpora/{corpus}/eval/wordsim", REPORT)
-def evaluate_wordsim(kg: Kg, corpus: str, asked: RatedPairs) -> WordSimilarity:
+def evaluate_wordsim(kg: Kg, corpus: str, params: WordsimRequest) -> WordSimilarity:
     """Correlate a measure with ratings of word pairs."""
-    return kg.corpus(corpus).evaluate_wordsim(**asked.model_dump())
+    return kg.corpus(corpus).evaluate_wordsim(**params.model_dump())
 
 
 @router.answer("POST", "/corpora/{corpus}/cohesion")
-def cohesion_in_corpus(kg: Kg, corpus: str, asked: CorpusLists) -> Cohesions:
-    """How well word lists hold together in a corpus."""
-    return kg.corpus(corpus).cohesions(**asked.model_dump())
+def cohesion_in_corpus(kg: Kg, corpus: str, params: CorpusCohesionRequest) -> Cohesions:
+    """Measure the cohesion of word lists in a corpus."""
+    return kg.corpus(corpus).cohesions(**params.model_dump())
 
 
 @router.answer("POST", "/corpora/{corpus}/cohesion/random", REPORT)
-def random_cohesion_in_corpus(kg: Kg, corpus: str, asked: RandomCorpusLists) -> Cohesions:
-    """The cohesion of random lists of a corpus's words."""
-    return kg.corpus(corpus).random_cohesions(**asked.model_dump())
+def random_cohesion_in_corpus(
+    kg: Kg, corpus: str, params: RandomCorpusCohesionRequest
+) -> Cohesions:
+    """Measure the cohesion of random lists of a corpus's words."""
+    return kg.corpus(corpus).random_cohesions(**params.model_dump())
 
 
 @router.answer("POST", "/spaces/{space}/cohesion")
-def cohesion_in_space(kg: Kg, space: str, asked: WordLists) -> Cohesions:
-    """How well word lists hold together in a space."""
-    return kg.space(space).cohesions(asked.lists)
+def cohesion_in_space(kg: Kg, space: str, params: CohesionRequest) -> Cohesions:
+    """Measure the cohesion of word lists in a space."""
+    return kg.space(space).cohesions(params.lists)
 
 
 @router.answer("POST", "/spaces/{space}/cohesion/random", REPORT)
-def random_cohesion_in_space(kg: Kg, space: str, asked: RandomLists) -> Cohesions:
-    """The cohesion of random lists of a space's words."""
-    return kg.space(space).random_cohesions(**asked.model_dump())
+def random_cohesion_in_space(kg: Kg, space: str, params: RandomCohesionRequest) -> Cohesions:
+    """Measure the cohesion of random lists of a space's words."""
+    return kg.space(space).random_cohesions(**params.model_dump())
 
 
 @router.answer("POST", "/cohesion")
-def cohesion_of_matrix(asked: GivenSimilarities) -> Cohesion:
-    """The cohesion of words whose similarities are given."""
-    return SimilarityMatrix(asked.words, asked.values).cohesion(asked.words)
+def cohesion_of_matrix(params: MatrixCohesionRequest) -> Cohesion:
+    """Measure the cohesion of words from a given similarity matrix."""
+    return SimilarityMatrix(params.words, params.values).cohesion(params.words)

@@ -1,4 +1,4 @@
-"""Vector spaces: angles to concepts, and axes."""
+"""Endpoints for vector spaces, angles to concepts, and axes."""
 
 from typing import Annotated, Literal
 
@@ -11,88 +11,82 @@ from kosgraph.queries.angles.exemplar_list import ExemplarList
 from kosgraph.queries.qualities.axes import AxisDetails, AxisSummary
 from kosgraph.queries.qualities.evaluation import AxisEvaluation
 from kosgraph.queries.qualities.results import Scores
-from kosgraph.queries.sets.vectors import DISTANCES, WeightedSets
+from kosgraph.queries.sets import choices
+from kosgraph.queries.sets.vectors import WeightedSets
 from kosgraph.records import Results
 from kosgraph.service.api.space import SpaceSummary
-from kosgraph.service.http.limits import (
-    MAX_LIST,
-    Batch,
-    ById,
-    K,
-    Language,
-    Phrase,
-    RequestModel,
-    Several,
-    Text,
-    check_listable,
-)
-from kosgraph.service.http.routing import REPORT, Kg, Router
-from kosgraph.service.http.sets import one_of
+from kosgraph.service.http import fields, limits
+from kosgraph.service.http.concurrency import REPORT
+from kosgraph.service.http.fields import RequestModel
+from kosgraph.service.http.routing import Kg, Router
 
 router = Router(prefix="/api", tags=["Spaces, angles and axes"])
 
 
-class FrameRequest(RequestModel):
-    vocab: Phrase
-    lang: Language | None = Field(None, description="The language of the labels shown.")
+class VocabularyRequest(RequestModel):
+    vocab: fields.Phrase
+    lang: fields.LabelLanguage = None
 
 
-class Closest(FrameRequest):
-    k: K = 10
-    concepts: Several[Phrase] = Field([], description="These instead of the k closest.")
+class AnglesRequest(VocabularyRequest):
+    k: fields.K = 10
+    concepts: fields.Phrases = Field([], description="Use these concepts, not the k closest.")
 
 
-class TextAngles(Closest):
-    text: Text = Field(examples=["gold and silver"])
+class TextAnglesRequest(AnglesRequest):
+    text: fields.Text = Field(examples=["gold and silver"])
 
 
-class DocumentAngles(Closest):
-    corpus: Phrase
-    id: Phrase
+class DocumentAnglesRequest(AnglesRequest):
+    corpus: fields.Phrase
+    id: fields.Phrase
 
 
-class CorpusAngles(FrameRequest):
-    corpus: Phrase
-    concepts: list[Phrase] = Field(min_length=1, max_length=MAX_LIST)
+class CorpusAnglesRequest(VocabularyRequest):
+    corpus: fields.Phrase
+    concepts: list[fields.Phrase] = Field(min_length=1, max_length=limits.MAX_LIST)
 
 
-class Comparing(RequestModel):
-    """Two `corpora` pair their documents by id. `pairs` are texts or, with corpora, ids."""
+class CompareSpacesRequest(RequestModel):
+    """`other` is the second space. The documents of two `corpora` are paired by id.
 
-    other: Phrase
-    vocab: Phrase
-    corpora: list[Phrase] = Field([], max_length=2)
-    pairs: Batch[tuple[Text, Text]] | None = None
-    k: K = 10
+    `pairs` lists pairs of texts, or pairs of document ids if `corpora` is given.
+    """
 
-
-class Words(RequestModel):
-    words: Several[Phrase]
-    distance: str = one_of(DISTANCES, "euclidean")
+    other: fields.Phrase
+    vocab: fields.Phrase
+    corpora: list[fields.Phrase] = Field([], max_length=2)
+    pairs: fields.Batch[tuple[fields.Text, fields.Text]] | None = None
+    k: fields.K = 10
 
 
-class OnAxes(RequestModel):
-    axes: Several[Phrase]
-    space: Phrase | None = None
+class WeightedSetsRequest(RequestModel):
+    words: fields.Phrases
+    distance: str = fields.one_of(choices.VECTOR_DISTANCES)
 
 
-class TextScores(OnAxes):
-    texts: Batch[Text] | ById[Text]
-    words: bool | None = Field(None, description="Add each word's part. A single text has it.")
+class AxesRequest(RequestModel):
+    axes: fields.Phrases
+    space: fields.Phrase | None = None
+
+
+class ScoreTextsRequest(AxesRequest):
+    texts: fields.Texts
+    words: bool | None = Field(None, description="Score each word too. Default for one text.")
 
 
 class LabelledText(RequestModel):
-    text: Text
+    text: fields.Text
     label: Literal["positive", "negative"]
 
 
-class AxisTrial(RequestModel):
-    test: Batch[LabelledText]
-    space: Phrase | None = None
+class EvaluateAxisRequest(RequestModel):
+    test: fields.Batch[LabelledText]
+    space: fields.Phrase | None = None
 
 
-class CorpusScores(OnAxes):
-    corpus: Phrase
+class ScoreCorpusRequest(AxesRequest):
+    corpus: fields.Phrase
 
 
 @router.answer("GET", "/spaces")
@@ -102,42 +96,44 @@ def spaces(kg: Kg) -> Results[SpaceSummary]:
 
 
 @router.answer("POST", "/spaces/{space}/angles")
-def angles(kg: Kg, space: str, asked: TextAngles) -> Angles:
-    """A word's or a text's angles to concepts."""
-    return kg.space(space).angles(**asked.model_dump())
+def angles(kg: Kg, space: str, params: TextAnglesRequest) -> Angles:
+    """Get the angles between a word or text and concepts."""
+    return kg.space(space).angles(**params.model_dump())
 
 
 @router.answer("GET", "/spaces/{space}/document-angles")
-def document_angles(kg: Kg, space: str, asked: Annotated[DocumentAngles, Query()]) -> Angles:
-    """A stored document's angles to concepts."""
-    return kg.space(space).document_angles(**asked.model_dump())
+def document_angles(
+    kg: Kg, space: str, params: Annotated[DocumentAnglesRequest, Query()]
+) -> Angles:
+    """Get the angles between a stored document and concepts."""
+    return kg.space(space).document_angles(**params.model_dump())
 
 
 @router.answer("POST", "/spaces/{space}/corpus-angles", REPORT)
-def corpus_angles(kg: Kg, space: str, asked: CorpusAngles) -> AngleMatrix:
-    """Every document's angles to chosen concepts."""
-    check_listable(kg.corpus(asked.corpus))
-    return kg.space(space).angle_matrix(**asked.model_dump())
+def corpus_angles(kg: Kg, space: str, params: CorpusAnglesRequest) -> AngleMatrix:
+    """Get the angles between every document of a corpus and the given concepts."""
+    limits.check_listable(kg.corpus(params.corpus))
+    return kg.space(space).angle_matrix(**params.model_dump())
 
 
 @router.answer("GET", "/spaces/{space}/exemplars", REPORT)
-def exemplars(kg: Kg, space: str, asked: Annotated[FrameRequest, Query()]) -> ExemplarList:
-    """What stands for each concept in a space."""
-    return kg.space(space).exemplars(**asked.model_dump())
+def exemplars(kg: Kg, space: str, params: Annotated[VocabularyRequest, Query()]) -> ExemplarList:
+    """List the exemplar that represents each concept in a space."""
+    return kg.space(space).exemplars(**params.model_dump())
 
 
 @router.answer("POST", "/spaces/{space}/compare", REPORT)
-def compare_spaces(kg: Kg, space: str, asked: Comparing) -> Comparison:
+def compare_spaces(kg: Kg, space: str, params: CompareSpacesRequest) -> Comparison:
     """Compare the angles of equivalent texts in two spaces."""
-    for corpus in () if asked.pairs else asked.corpora:
-        check_listable(kg.corpus(corpus))
-    return kg.space(space).compare(**asked.model_dump())
+    for corpus in () if params.pairs else params.corpora:
+        limits.check_listable(kg.corpus(corpus))
+    return kg.space(space).compare(**params.model_dump())
 
 
 @router.answer("POST", "/spaces/{space}/weighted-sets")
-def weighted_sets(kg: Kg, space: str, asked: Words) -> WeightedSets:
-    """Sets for words, whose q equals the distance of their vectors."""
-    return kg.weighted_sets(space=space, **asked.model_dump())
+def weighted_sets(kg: Kg, space: str, params: WeightedSetsRequest) -> WeightedSets:
+    """Build weighted sets for words, whose q equals the distance between their vectors."""
+    return kg.weighted_sets(space=space, **params.model_dump())
 
 
 @router.answer("GET", "/axes")
@@ -147,25 +143,25 @@ def axes(kg: Kg) -> Results[AxisSummary]:
 
 
 @router.answer("GET", "/axes/{axis}")
-def axis_details(kg: Kg, axis: str, space: Phrase | None = None) -> AxisDetails:
-    """An axis, with the score of each of its pole words."""
+def axis_details(kg: Kg, axis: str, space: fields.Phrase | None = None) -> AxisDetails:
+    """Get an axis, with the score of each of its pole words."""
     return kg.axes.show(axis, space=space)
 
 
 @router.answer("POST", "/scores")
-def score_texts(kg: Kg, asked: TextScores) -> Scores:
-    """Score texts on axes: a list, or texts by id."""
-    return kg.axes.score(**asked.model_dump())
+def score_texts(kg: Kg, params: ScoreTextsRequest) -> Scores:
+    """Score texts on axes."""
+    return kg.axes.score(**params.model_dump())
 
 
 @router.answer("POST", "/corpus-scores", REPORT)
-def score_corpus(kg: Kg, asked: CorpusScores) -> Scores:
+def score_corpus(kg: Kg, params: ScoreCorpusRequest) -> Scores:
     """Score every document of a corpus on axes."""
-    check_listable(kg.corpus(asked.corpus))
-    return kg.axes.score_corpus(**asked.model_dump())
+    limits.check_listable(kg.corpus(params.corpus))
+    return kg.axes.score_corpus(**params.model_dump())
 
 
 @router.answer("POST", "/axes/{axis}/eval", REPORT)
-def evaluate_axis(kg: Kg, axis: str, asked: AxisTrial) -> AxisEvaluation:
-    """Judge an axis on texts whose side is known."""
-    return kg.axes.evaluate(axis, **asked.model_dump())
+def evaluate_axis(kg: Kg, axis: str, params: EvaluateAxisRequest) -> AxisEvaluation:
+    """Evaluate an axis against texts that are labelled positive or negative."""
+    return kg.axes.evaluate(axis, **params.model_dump())

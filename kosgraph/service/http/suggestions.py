@@ -1,71 +1,62 @@
-"""Subject suggestion."""
+"""Endpoints for subject suggestion."""
 
 from pydantic import Field
 
 from kosgraph.queries.subjects.evaluation import SubjectEvaluation
 from kosgraph.queries.subjects.suggestions import SuggestionBatch, Suggestions
-from kosgraph.service.http.corpora import NewDocument
-from kosgraph.service.http.limits import (
-    Batch,
-    ById,
-    K,
-    Language,
-    Phrase,
-    RequestModel,
-    Several,
-    Share,
-    Text,
-    check_results,
-)
-from kosgraph.service.http.routing import REPORT, Kg, Router
+from kosgraph.service.http import fields, limits
+from kosgraph.service.http.concurrency import REPORT
+from kosgraph.service.http.corpora import InputDocument
+from kosgraph.service.http.fields import RequestModel
+from kosgraph.service.http.routing import Kg, Router
 
 router = Router(prefix="/api/vocabularies/{vocab}", tags=["Subject suggestion"])
 
 
-class Learning(RequestModel):
-    corpus: Phrase | None = Field(None, description="Learn from its documents' subjects.")
-    lang: Language | None = Field(None, description="The text's; otherwise it is detected.")
-    threshold: Share = 0.0
+class SuggesterRequest(RequestModel):
+    corpus: fields.Phrase | None = Field(None, exclude=True, description="The training corpus.")
+    lang: fields.TextLanguage = None
+    threshold: fields.Share = Field(0.0, description="The lowest score to return.")
 
 
-class SuggestRequestOptions(Learning):
-    k: K = 10
-    under: Several[Phrase] = Field([])
-    exclude: Several[Phrase] = Field([])
-    label_lang: Language | None = None
+class SuggestOptionsRequest(SuggesterRequest):
+    k: fields.K = 10
+    under: fields.Phrases = Field([], description="Suggest only concepts in these branches.")
+    exclude: fields.Phrases = Field([], description="Omit the concepts in these branches.")
+    label_lang: fields.LabelLanguage = None
 
 
-class OneText(SuggestRequestOptions):
-    text: Text = Field(examples=["Drought ruins the wheat harvest"])
+class SuggestRequest(SuggestOptionsRequest):
+    text: fields.Text = Field(examples=["Drought ruins the wheat harvest"])
     evidence: bool = True
 
 
-class ManyTexts(SuggestRequestOptions):
-    texts: Batch[Text] | ById[Text]
+class SuggestBatchRequest(SuggestOptionsRequest):
+    texts: fields.Texts
     evidence: bool = False
 
 
-class Trial(Learning):
-    """Without `test`, the share `holdout` of the corpus is held out and judged."""
+class EvaluateSubjectsRequest(SuggesterRequest):
+    """`test` is the test set. Without it, the share `holdout` of the corpus is the test set."""
 
-    test: Batch[NewDocument] | None = None
-    holdout: Share | None = None
+    test: fields.Batch[InputDocument] | None = None
+    holdout: fields.Share | None = None
 
 
 @router.answer("POST", "/suggest")
-def suggest(kg: Kg, vocab: str, asked: OneText) -> Suggestions:
+def suggest(kg: Kg, vocab: str, params: SuggestRequest) -> Suggestions:
     """Suggest subjects for a text, each with its evidence."""
-    return kg.suggester(vocab, asked.corpus).suggest(**asked.model_dump(exclude={"corpus"}))
+    return kg.suggester(vocab, params.corpus).suggest(**params.model_dump())
 
 
 @router.answer("POST", "/suggest-batch")
-def suggest_batch(kg: Kg, vocab: str, asked: ManyTexts) -> SuggestionBatch:
-    """Suggest subjects for many texts: a list, or texts by id."""
-    check_results(len(asked.texts), asked.k, asked.evidence)
-    return kg.suggester(vocab, asked.corpus).suggest_batch(**asked.model_dump(exclude={"corpus"}))
+def suggest_batch(kg: Kg, vocab: str, params: SuggestBatchRequest) -> SuggestionBatch:
+    """Suggest subjects for several texts."""
+    limits.check_results(len(params.texts), params.k, params.evidence)
+    return kg.suggester(vocab, params.corpus).suggest_batch(**params.model_dump())
 
 
 @router.answer("POST", "/eval/subjects", REPORT)
-def evaluate_subjects(kg: Kg, vocab: str, asked: Trial) -> SubjectEvaluation:
-    """Judge suggestions on documents with known subjects."""
-    return kg.suggester(vocab, asked.corpus).evaluate(**asked.model_dump(exclude={"corpus"}))
+def evaluate_subjects(kg: Kg, vocab: str, params: EvaluateSubjectsRequest) -> SubjectEvaluation:
+    """Evaluate suggestions against documents with known subjects."""
+    return kg.suggester(vocab, params.corpus).evaluate(**params.model_dump())

@@ -1,4 +1,4 @@
-"""Vocabularies: browsing them, and the reports on them."""
+"""Endpoints for browsing, checking and auditing vocabularies."""
 
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
@@ -10,61 +10,63 @@ from pydantic import Field
 from kosgraph.indexing.changes.exclusions import Exclusion
 from kosgraph.ontology.checks import CheckReport
 from kosgraph.ontology.diff import VocabularyDiff
-from kosgraph.queries.audit.links import Recovery
+from kosgraph.queries.audit.links import LinkRecovery
 from kosgraph.queries.audit.report import Audit
 from kosgraph.queries.browsing.results import Branch, ConceptDetails, FoundConcepts, Similarity
 from kosgraph.records import Results
 from kosgraph.service.api.vocabulary import VocabularySummary
-from kosgraph.service.http.limits import MAX_K, Few, K, Language, Phrase, RequestModel, Seed
-from kosgraph.service.http.routing import REPORT, Kg, Router
+from kosgraph.service.http import fields, limits
+from kosgraph.service.http.concurrency import REPORT
+from kosgraph.service.http.fields import RequestModel
+from kosgraph.service.http.routing import Kg, Router
 
 MAX_DEPTH = 10
 
 router = Router(prefix="/api/vocabularies", tags=["Vocabularies"])
 
-ConceptText = Annotated[Phrase, Field(description="A URI, a label or a notation.")]
+ConceptText = Annotated[fields.Phrase, Field(description="A URI, a label or a notation.")]
 
 
 @dataclass(frozen=True)
 class TreePage(Results[Branch]):
-    """Some of `total` branches, in reading order."""
+    """One page of a hierarchy, in display order. `total` is the number of rows on all pages."""
 
     total: int
 
 
-class Labelled(RequestModel):
-    lang: Language | None = Field(None, description="The language of the labels shown.")
+class LabelsRequest(RequestModel):
+    lang: fields.LabelLanguage = None
 
 
-class OneConcept(Labelled):
+class ConceptRequest(LabelsRequest):
     concept: ConceptText = Field(examples=["gold"])
 
 
-class FindRequest(Labelled):
-    query: Phrase = Field(examples=["gol"])
-    k: K = 10
-    deprecated: bool = False
+class FindRequest(LabelsRequest):
+    query: fields.Phrase = Field(examples=["gol"])
+    k: fields.K = 10
+    deprecated: bool = Field(False, description="Include deprecated concepts.")
 
 
-class Branches(Labelled):
+class TreeRequest(LabelsRequest):
     concept: ConceptText | None = None
-    depth: int = Field(2, ge=1, le=MAX_DEPTH)
-    k: K = MAX_K
+    depth: int = Field(2, ge=1, le=MAX_DEPTH, description="How many levels to return.")
+    k: fields.K = limits.MAX_K
     offset: int = Field(0, ge=0)
 
 
-class TwoConcepts(Labelled):
+class SimilarityRequest(LabelsRequest):
     a: ConceptText
     b: ConceptText
 
 
-class Checking(Labelled):
-    k: K = Field(100, description="Findings for each check. The summary counts them all.")
+class CheckRequest(LabelsRequest):
+    k: fields.K = Field(100, description="How many findings to list for each check.")
 
 
-class Auditing(Labelled):
-    corpus: Phrase
-    k: Few = 20
+class AuditRequest(LabelsRequest):
+    corpus: fields.Phrase
+    k: fields.Count = 20
 
 
 @router.answer("GET", "")
@@ -75,62 +77,65 @@ def vocabularies(kg: Kg) -> Results[VocabularySummary]:
 
 @router.answer("GET", "/{vocab}")
 def vocabulary_summary(kg: Kg, vocab: str) -> VocabularySummary:
-    """What a vocabulary holds, in figures."""
+    """Get the statistics of a vocabulary."""
     return kg.vocabulary(vocab).summary()
 
 
 @router.answer("GET", "/{vocab}/concept")
-def concept(kg: Kg, vocab: str, asked: Annotated[OneConcept, Query()]) -> ConceptDetails:
-    """A concept's labels, notes and links."""
-    return kg.vocabulary(vocab).show(**asked.model_dump())
+def concept(kg: Kg, vocab: str, params: Annotated[ConceptRequest, Query()]) -> ConceptDetails:
+    """Get a concept's labels, notes and links."""
+    return kg.vocabulary(vocab).show(**params.model_dump())
 
 
 @router.answer("GET", "/{vocab}/find")
-def find(kg: Kg, vocab: str, asked: Annotated[FindRequest, Query()]) -> FoundConcepts:
-    """Find concepts by a label in any language, despite typing errors."""
-    return kg.vocabulary(vocab).find(**asked.model_dump())
+def find(kg: Kg, vocab: str, params: Annotated[FindRequest, Query()]) -> FoundConcepts:
+    """Find concepts by a label in any language, allowing for typing errors."""
+    return kg.vocabulary(vocab).find(**params.model_dump())
 
 
 @router.answer("GET", "/{vocab}/tree")
-def tree(kg: Kg, vocab: str, asked: Annotated[Branches, Query()]) -> TreePage:
-    """The hierarchy, from its top or below a concept."""
-    whole = kg.vocabulary(vocab).tree(asked.concept, depth=asked.depth, lang=asked.lang)
-    return TreePage(whole[asked.offset : asked.offset + asked.k], len(whole))
+def tree(kg: Kg, vocab: str, params: Annotated[TreeRequest, Query()]) -> TreePage:
+    """Get the hierarchy, from the top or below a concept."""
+    whole = kg.vocabulary(vocab).tree(params.concept, depth=params.depth, lang=params.lang)
+    return TreePage(whole[params.offset : params.offset + params.k], len(whole))
 
 
 @router.answer("GET", "/{vocab}/similarity")
-def similarity(kg: Kg, vocab: str, asked: Annotated[TwoConcepts, Query()]) -> Similarity:
-    """How close two concepts stand in the hierarchy."""
-    return kg.vocabulary(vocab).similarity(**asked.model_dump())
+def similarity(kg: Kg, vocab: str, params: Annotated[SimilarityRequest, Query()]) -> Similarity:
+    """Measure how close two concepts are in the hierarchy."""
+    return kg.vocabulary(vocab).similarity(**params.model_dump())
 
 
 @router.answer("GET", "/{vocab}/exclusions")
 def exclusions(kg: Kg, vocab: str) -> Results[Exclusion]:
-    """The labels that are kept from matching text."""
+    """List the labels that are excluded from matching text."""
     return kg.vocabulary(vocab).exclude()
 
 
 @router.answer("GET", "/{vocab}/check", REPORT)
-def check(kg: Kg, vocab: str, asked: Annotated[Checking, Query()]) -> CheckReport:
+def check(kg: Kg, vocab: str, params: Annotated[CheckRequest, Query()]) -> CheckReport:
     """Check a vocabulary's labels, links and schemes."""
-    report = kg.vocabulary(vocab).check(lang=asked.lang)
+    report = kg.vocabulary(vocab).check(lang=params.lang)
     groups = groupby(report.findings, lambda finding: finding.check)
-    return replace(report, findings=tuple(f for _, group in groups for f in islice(group, asked.k)))
+    findings = tuple(finding for _, group in groups for finding in islice(group, params.k))
+    return replace(report, findings=findings)
 
 
 @router.answer("GET", "/{vocab}/diff", REPORT)
-def diff(kg: Kg, vocab: str, new: Phrase) -> VocabularyDiff:
-    """How the loaded vocabulary `new` differs from this one."""
+def diff(kg: Kg, vocab: str, new: fields.Phrase) -> VocabularyDiff:
+    """Compare this vocabulary with the loaded vocabulary `new`."""
     return kg.vocabulary(vocab).diff(kg.vocabulary(new))
 
 
 @router.answer("GET", "/{vocab}/audit", REPORT)
-def audit(kg: Kg, vocab: str, asked: Annotated[Auditing, Query()]) -> Audit:
-    """How a vocabulary fits a corpus."""
-    return kg.corpus(asked.corpus).audit(vocab, asked.k, lang=asked.lang)
+def audit(kg: Kg, vocab: str, params: Annotated[AuditRequest, Query()]) -> Audit:
+    """Report how well a vocabulary fits a corpus, and propose concepts and links."""
+    return kg.corpus(params.corpus).audit(vocab, params.k, lang=params.lang)
 
 
 @router.answer("GET", "/{vocab}/eval/links", REPORT)
-def evaluate_links(kg: Kg, vocab: str, corpus: Phrase, seed: Seed = 0) -> Results[Recovery]:
-    """Hide a tenth of the links, and count those that the audit proposes again."""
+def evaluate_links(
+    kg: Kg, vocab: str, corpus: fields.Phrase, seed: fields.Seed = 0
+) -> Results[LinkRecovery]:
+    """Hide a tenth of the links, and count how many the audit proposes again."""
     return kg.corpus(corpus).evaluate_links(vocab, seed=seed)

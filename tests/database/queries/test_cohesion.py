@@ -48,8 +48,8 @@ def test_many_and_random_lists(farm, cli, tmp_path):
 
 
 def test_bad_input_is_named(farm, cli):
-    assert "'hen' is alone" in cli.error("cohesion", "hen", "--corpus", "farm")
-    assert "'eggs' occurs nowhere" in cli.error("cohesion", "hen", "eggs", "--corpus", "farm")
+    assert "list has only 'hen'" in cli.error("cohesion", "hen", "--corpus", "farm")
+    assert "'eggs' was not found" in cli.error("cohesion", "hen", "eggs", "--corpus", "farm")
     for values, rule in [
         ([[1, 0.1], [0.2, 1]], "same both ways"),
         ([[1, 2], [2, 1]], "from 0 to 1"),

@@ -40,7 +40,7 @@ def test_writing_over_http(client, name, demo):
     given = {"documents": [{"id": 7, "text": "gold"}], "lang": "en", "vocab": "demo"}
     assert client.post(f"{path}/documents", json=given).json()["added"] == 1
     other_id = client.put(f"{path}/documents/7", json={"id": 8, "text": "tin"})
-    assert "another id" in other_id.json()["detail"]
+    assert "differs from the id in the path" in other_id.json()["detail"]
     as_a_form = client.post(f"{path}/remove", data={"ids": "7"})
     assert "Content-Type" in as_a_form.json()["detail"]
     assert client.post(f"{path}/remove", json={"ids": [7]}).json()["removed"] == 1

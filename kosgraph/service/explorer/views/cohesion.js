@@ -17,7 +17,7 @@ export default async function cohesion(state) {
   if (!sources.length) return parts.nothingLoaded("corpus", "corpus load");
   const source = state.source ?? sources[0][0];
   const fields = [
-    parts.input("Words, with commas between them", "words", state.words, { required: "" }),
+    parts.input("Words, separated by commas", "words", state.words, { required: "" }),
     parts.select("Similarities from", "source", source, sources),
   ];
   const examples = (source === "corpus:demo" ? DEMO_LISTS : []).map((words) => [
@@ -27,14 +27,14 @@ export default async function cohesion(state) {
   return [
     parts.heading(
       "Cohesion",
-      "See how well a list of words holds together, and which one does not belong.",
+      "See how similar the words in a list are, and which word fits least.",
     ),
     parts.form("cohesion", fields, "Measure"),
     state.words
       ? parts.later(() => measured(source, state.words))
       : parts.empty(
-          "List three words or more",
-          "Each pair's similarity becomes a cell of a heat map.",
+          "Enter three or more words",
+          "A heat map shows the similarity of each pair.",
           examples,
         ),
   ];

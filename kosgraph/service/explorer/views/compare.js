@@ -21,7 +21,7 @@ export default async function compare(state) {
   return [
     parts.heading(
       "Compare",
-      "A term or a concept is a set of documents. See how far two of them overlap.",
+      "A term or a concept is a set of documents. See how much two sets overlap.",
     ),
     parts.form("compare", fields, "Compare"),
     state.a && state.b ? parts.later(() => comparison(corpus, state)) : invitation(corpus),
@@ -30,7 +30,7 @@ export default async function compare(state) {
 
 const invitation = (corpus) =>
   parts.empty(
-    "Name two terms or concepts",
+    "Enter two terms or concepts",
     [
       "Write a concept as ",
       h("code", "vocabulary:label"),
@@ -69,7 +69,7 @@ async function comparison(corpus, { a, b }) {
       parts.table(sides, {
         Set: ([name]) => own(name),
         "#Documents": ([, size]) => number(size),
-        "#Share in the other": ([, , index]) => [bar(index), ` ${fixed(index)}`],
+        "#Share in the other set": ([, , index]) => [bar(index), ` ${fixed(index)}`],
       }),
       parts.figures({
         Shared: number(found.shared),

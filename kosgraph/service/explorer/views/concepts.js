@@ -43,7 +43,7 @@ export default async function concepts(state) {
   return [
     parts.heading(
       "Concepts",
-      "Walk the hierarchy, and see how each concept is named, linked and used.",
+      "Browse the hierarchy, and see how each concept is named, linked and used.",
     ),
     parts.form("concepts", fields, "Find", { concept: state.concept }),
     h("div.with-side.side-last", hierarchy, h("div.stack", content)),
@@ -97,12 +97,12 @@ async function found(view, query) {
     k: 30,
   });
   if (!results.length)
-    return parts.empty("No concept has such a label", "Try fewer letters, or another language.");
+    return parts.empty("No matching label was found", "Try fewer letters, or another language.");
   return parts.card(
     "Found",
     parts.table(results, {
       Concept: (one) => parts.conceptLink(view.vocab, one, view),
-      "Label that fits": (one) => own(one.matched, one.matched_lang),
+      "Matching label": (one) => own(one.matched, one.matched_lang),
       Language: (one) => languageName(one.matched_lang),
     }),
   );
@@ -194,7 +194,7 @@ async function documents(view, concept) {
   const set = `below(${asSet(view, concept)})`;
   const asked = { a: set, b: set, examples: DOCUMENTS_SHOWN };
   const held = await get(path`corpora/${corpus}/measure`, asked).catch(parts.unlessAbsent);
-  if (!held) return parts.quiet(`No document of ${corpus} mentions it or is about it.`);
+  if (!held) return parts.quiet(`No document of ${corpus} mentions this concept or has it as a subject.`);
   const href = address("", {
     corpus,
     q: concept.label,

@@ -4,7 +4,7 @@ import * as parts from "../parts.js";
 import { hitCard } from "./search.js";
 
 export default async function oneDocument({ corpus, id }) {
-  if (!corpus || !id) throw new Error("This address names no document. Search for one.");
+  if (!corpus || !id) throw new Error("This address does not identify a document. Use Search to find one.");
   const [found, { vocabularies }] = await Promise.all([
     get(path`corpora/${corpus}/documents/${id}`),
     get(path`corpora/${corpus}`),

@@ -7,9 +7,9 @@ import * as parts from "../parts.js";
 const LIMITS = {
   minimum: "from",
   maximum: "up to",
-  maxLength: "characters up to",
-  maxItems: "items up to",
-  maxProperties: "items up to",
+  maxLength: "maximum length",
+  maxItems: "maximum items",
+  maxProperties: "maximum items",
 };
 const DEEPEST_OUTLINE = 6;
 
@@ -32,7 +32,7 @@ export default async function reference() {
   const topics = [...Map.groupBy(calls, (call) => call.tags[0])];
   return [
     parts.heading("API", [
-      `${info.description} The whole of it is in `,
+      `${info.description} The full specification is in `,
       h("a", { href: "openapi.json" }, "openapi.json"),
       ".",
     ]),

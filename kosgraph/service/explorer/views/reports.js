@@ -11,7 +11,7 @@ export default async function reports(state) {
   if (!vocabulary) return parts.nothingLoaded("vocabulary", "vocab load");
   const { name: vocab, corpora, languages } = vocabulary;
   const kinds = [
-    ["", "Check of the vocabulary"],
+    ["", "Vocabulary check"],
     ...corpora.map((name) => [name, `Audit against ${name}`]),
   ];
   const fields = [
@@ -22,7 +22,7 @@ export default async function reports(state) {
   return [
     parts.heading(
       "Reports",
-      "The check finds faults in a vocabulary. An audit shows how it fits a corpus.",
+      "The check finds errors in a vocabulary. An audit shows how well it fits a corpus.",
     ),
     parts.form("reports", fields),
     parts.later(() => (state.corpus ? audit : check)(vocab, state)),
@@ -50,7 +50,7 @@ async function check(vocab, { lang }) {
       ),
       count > FINDINGS_SHOWN &&
         parts.quiet(
-          `The first ${FINDINGS_SHOWN}. `,
+          `Only the first ${FINDINGS_SHOWN} findings are shown. `,
           h("code", "kosgraph vocab check --output"),
           " writes them all.",
         ),
@@ -110,17 +110,17 @@ async function audit(vocab, { corpus, lang }) {
     section("Unused concepts", report.unused, {
       Concept: (row) => parts.conceptLink(vocab, row, { lang }),
     }),
-    section("Words that no concept names", report.unnamed_terms, gap),
-    section("Phrases that no concept names", report.unnamed_phrases, gap),
+    section("Words missing from the vocabulary", report.unnamed_terms, gap),
+    section("Phrases missing from the vocabulary", report.unnamed_phrases, gap),
     section("Proposed broader links", report.broader, link),
     section("Proposed related links", report.related, link),
-    section("Siblings of low cohesion", report.loose_groups, {
+    section("Siblings with low cohesion", report.loose_groups, {
       Parent: concept("parent"),
       "#SSA": (row) => fixed(row.ssa),
       "Fits least": concept("least_fitting"),
       ...evidence,
     }),
-    section("Labels that match too much", report.greedy_labels, {
+    section("Labels that match too often", report.greedy_labels, {
       Label: (row) => own(row.label, row.lang),
       Concept: concept("concept"),
       ...evidence,

@@ -29,7 +29,7 @@ export default async function search(state) {
   return [
     parts.heading(
       "Search",
-      "Ask in one language, find documents in all, and see why each was found.",
+      "Search in one language, find documents in any language, and see why each one matches.",
     ),
     parts.form("", fields, "Search", { under: state.under }),
     parts.later(() => (state.q?.trim() ? results(state, corpus) : invitation(corpus))),
@@ -65,7 +65,7 @@ async function results(state, corpus) {
         hits.results.map((hit) => hitCard(corpus.name, hit)),
         pages(state, hits),
       ]
-    : parts.empty("Nothing found", hits.advice || "Try other words, or take a filter away.");
+    : parts.empty("Nothing found", hits.advice || "Try other words, or remove a filter.");
   const column = h("div.stack", found);
   return hits.by_concept.length || under.length
     ? h("div.with-side", await narrowing(state, hits), column)
@@ -100,7 +100,7 @@ async function narrowing(state, hits) {
     );
   return h(
     "aside.card",
-    h("h3", "Narrow by concept"),
+    h("h3", "Filter by concept"),
     state.under.length > 0 && h("div.row", await Promise.all(state.under.map(remover))),
     h("ul.facets", offered.map(adder)),
   );

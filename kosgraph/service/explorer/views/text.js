@@ -28,7 +28,7 @@ export default async function text(state) {
     // No corpus can be named with a colon.
     parts.select("Learn from", "corpus", corpus ?? ":", [
       ...corpora.map((name) => [name, name]),
-      [":", "Labels alone"],
+      [":", "Labels only"],
     ]),
     spaces.length > 0 && [
       parts.select("Text's space", "space", state.space, inSpaces),
@@ -39,14 +39,14 @@ export default async function text(state) {
   return [
     parts.heading(
       "Text",
-      "See a text's likely subjects, its angles to concepts, and its place on the axes.",
+      "See a text's likely subjects, its angles to concepts, and its scores on the axes.",
     ),
     parts.form("text", fields, "Analyse"),
     state.text?.trim()
       ? parts.later(() => analysis({ ...state, vocab, corpus }, spaces))
       : parts.empty(
           "Paste a text",
-          "Any language will do. It is not stored.",
+          "The text can be in any language. It is not stored.",
           examples.map(([label, one]) => [label, address("text", { vocab, ...one })]),
         ),
   ];
@@ -95,10 +95,10 @@ async function analysis({ vocab, corpus, text, translation, space, other }, spac
 }
 
 function subjects({ results, vocab, corpus, lang, learned_from: examples }) {
-  if (!results.length) return parts.quiet("Nothing in the text points to a concept.");
+  if (!results.length) return parts.quiet("No subjects were found for this text.");
   const basis = examples
     ? `learned from ${counted(examples, "document")} of ${corpus}`
-    : "by labels alone";
+    : "based on labels only";
   return [
     parts.quiet(`Read as ${languageName(lang)}; ${basis}.`),
     parts.table(results, {
@@ -113,14 +113,14 @@ function subjects({ results, vocab, corpus, lang, learned_from: examples }) {
 
 function reason({ labels: [label], partial, terms: [term], documents: [similar] }, corpus) {
   const reasons = [
-    label && ["the text has “", own(label.label), "”"],
-    partial && ["“", own(partial.words.join(", ")), "” fits its label"],
+    label && ["the text contains “", own(label.label), "”"],
+    partial && ["“", own(partial.words.join(", ")), "” partly matches a label"],
     term && [
       `${term.shared} of ${counted(term.documents, "document")} with “`,
       own(term.term),
       "”",
     ],
-    similar && ["like ", parts.documentLink(corpus, similar.id, own(similar.title))],
+    similar && ["similar to ", parts.documentLink(corpus, similar.id, own(similar.title))],
   ];
   return joined(reasons.filter(Boolean).slice(0, 2), " · ");
 }
@@ -144,10 +144,10 @@ async function angles(vocab, lang, first, second) {
       "#Text": (one) => degrees(one.degrees),
       ...(second && { "#Translation": (one) => degrees(one.other) }),
     }),
-    second && !second.space && parts.quiet("No space has the translation's language."),
+    second && !second.space && parts.quiet("There is no space for the translation's language."),
     refusal && parts.failure(refusal),
     unknown.length > 0 &&
-      parts.quiet("Without a vector: ", joined(unknown.slice(0, 12).map((word) => own(word)))),
+      parts.quiet("Words without a vector: ", joined(unknown.slice(0, 12).map((word) => own(word)))),
   ];
 }
 
@@ -161,7 +161,7 @@ async function axes({ text, space }) {
   );
   if (!rows.length)
     return parts.quiet(
-      `No axis can be placed in ${space}. Make one with `,
+      `No axis is available in ${space}. Create one with `,
       h("code", "kosgraph axis create"),
       ".",
     );
@@ -177,6 +177,6 @@ async function axes({ text, space }) {
   const unplaced = results.filter((_, at) => tried[at].reason).map(({ name }) => own(name));
   return [
     table,
-    unplaced.length > 0 && parts.quiet(`Cannot be placed in ${space}: `, joined(unplaced)),
+    unplaced.length > 0 && parts.quiet(`Not available in ${space}: `, joined(unplaced)),
   ];
 }

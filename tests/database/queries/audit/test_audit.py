@@ -3,7 +3,7 @@ import random
 import pytest
 import rdflib
 
-from kosgraph.queries.audit.links import Recovery
+from kosgraph.queries.audit.links import LinkRecovery
 
 VOCABULARY = """
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -106,7 +106,7 @@ def test_hidden_links_come_back(kg, name):
     broader, related = kg.corpus(name).evaluate_links(name)
     assert (broader.hidden, broader.findable, broader.recovered) == (20, 20, 20)
     assert broader.recovered_by_baseline < 20
-    assert related == Recovery("related", 0, 0, 0, 0)
+    assert related == LinkRecovery("related", 0, 0, 0, 0)
 
 
 def test_the_corpus_must_be_indexed(market, cli, kg, name):

@@ -205,7 +205,7 @@ def test_extend(mint, cli, tmp_path):
         mint.extend({"vault": 1, "bullion": 2})
     tied = mint.extend({"mine": 1, "vault": 1, "oro": 2})
     assert tied.com is None
-    assert "least value" in tied.notes[0]
+    assert "smallest value" in tied.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -213,8 +213,8 @@ def test_extend(mint, cli, tmp_path):
     [
         ("golt", "Did you mean 'gold'"),
         ("gold & tin", "'gold & tin' is empty"),
-        ("price gold", "occurs nowhere"),
-        ("?!", "has no word"),
+        ("price gold", "was not found"),
+        ("?!", "contains no word"),
         ("", "expected a word"),
         ("gold & (tin", "expected )"),
         ("metals:mercury", "names several concepts"),

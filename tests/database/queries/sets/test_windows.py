@@ -93,7 +93,7 @@ def test_memory_does_not_grow_with_the_window(long_texts):
 
 
 def test_a_word_that_occurs_nowhere_is_named(long_texts):
-    with pytest.raises(NotFoundError, match=r"'zink' occurs nowhere in the windows .* 'zinc'"):
+    with pytest.raises(NotFoundError, match=r"'zink' was not found in the windows .* 'zinc'"):
         long_texts.measure("zink", "tinn", window=5)
 
 

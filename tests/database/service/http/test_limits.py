@@ -14,7 +14,7 @@ from prometheus_client import REGISTRY
 
 from kosgraph import deadline
 from kosgraph.queries.sets import documents
-from kosgraph.service.http import turns
+from kosgraph.service.http import concurrency
 from kosgraph.service.http.access import Access
 from kosgraph.service.http.app import create_app, listen
 
@@ -158,7 +158,7 @@ def test_waiting_writers_hold_up_neither_other_corpora_nor_questions(kg, corpus)
 
 
 def test_a_waiting_report_ends_with_its_client(demo, monkeypatch):
-    monkeypatch.setattr(turns, "REPORTS_AT_ONCE", 0)
+    monkeypatch.setattr(concurrency, "MAX_REPORTS", 0)
     route = "/api/vocabularies/{vocab}/check"
     with serving(demo) as client:
         before = cancelled("GET", route)

@@ -1,7 +1,7 @@
-"""The dictionary construction (§4.1): a headword is itself and the headwords that define it."""
+"""The dictionary construction (§4.1): a headword's set is itself and its defining headwords."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,9 @@ from kosgraph.arrays import Ints, Sparse, binary, columns_of, sparse
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
 from kosgraph.queries.selection import By
-from kosgraph.queries.sets.documents import Documents
-from kosgraph.queries.sets.family import Family
+from kosgraph.queries.sets.documents import DocumentSets
+from kosgraph.queries.sets.family import SetFamily
+from kosgraph.store.metadata import field_values
 from kosgraph.store.snapshot import Membership
 from kosgraph.text.labels import unqualified
 from kosgraph.text.words import words
@@ -22,8 +23,9 @@ def headword(written: str) -> str:
     return " ".join(words(written))
 
 
-def define_headwords(documents: Documents, fields: Mapping[int, Any]) -> Membership:
-    """Headwords × headwords. Each document defines the headwords in its field of `fields`."""
+def define_headwords(documents: DocumentSets, field: str) -> Membership:
+    """Return headwords × headwords. Each document defines the headwords in its `field`."""
+    fields = field_values(documents.graph, documents.snapshot, field)
     kept = enumerate(documents.kept.tolist())
     defined = {atom: _headwords_in(fields[at]) for atom, at in kept if at in fields}
     names = sorted(set[str]().union(*defined.values()))
@@ -49,10 +51,10 @@ def _headwords_in(cell: Any) -> set[str]:
     return set(map(headword, parts)) - {""}
 
 
-class Dictionary(Family):
-    """A concept is the union of those of its labels that are headwords."""
+class HeadwordSets(SetFamily):
+    """A concept's set is the union of the sets of its labels that are headwords."""
 
-    atoms_are = "headwords"
+    atom_name = "headwords"
 
     def of_words(self, words: list[str]) -> Ints:
         return self.terms.documents(" ".join(words))

@@ -1,10 +1,10 @@
 """Give each request a deadline, and cancel it when the client closes its connection."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
 
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import Message, Receive, Scope
 
 from kosgraph import deadline
 
@@ -16,7 +16,7 @@ class Client:
 
     def __init__(self, receive: Receive, seconds: float) -> None:
         self.deadline = deadline.Deadline(seconds)
-        # One message at a time, so that a body is read no faster than it is used.
+        # Buffer only one message, so that a body is not read faster than it is used.
         self._messages: asyncio.Queue[Message] = asyncio.Queue(1)
         self._listening = asyncio.create_task(self._listen(receive))
 
@@ -31,17 +31,17 @@ class Client:
         return await self._messages.get()
 
     @asynccontextmanager
-    async def turn(self, turns: asyncio.Lock | asyncio.Semaphore) -> AsyncIterator[None]:
-        """Hold a lock or a semaphore. Raises `CancelledError` if the client leaves first."""
-        acquiring = asyncio.create_task(turns.acquire())
+    async def holding(self, lock: asyncio.Lock | asyncio.Semaphore) -> AsyncIterator[None]:
+        """Hold a lock or a semaphore. Raises `CancelledError` if the client disconnects."""
+        acquiring = asyncio.create_task(lock.acquire())
         try:
             await asyncio.wait([acquiring, self._listening], return_when=asyncio.FIRST_COMPLETED)
             if self._listening.done():
                 self.deadline.check()
             yield
         finally:
-            if not acquiring.cancel():  # it has finished, so we hold the turn
-                turns.release()
+            if not acquiring.cancel():  # the task has finished, so the lock is held
+                lock.release()
 
     def close(self) -> None:
         self._listening.cancel()
@@ -57,18 +57,9 @@ class Client:
                 self._messages.put_nowait({"type": "http.disconnect"})
 
 
-class Deadlines:
-    """Middleware. The threads that do a request's work inherit its deadline."""
-
-    def __init__(self, app: ASGIApp, seconds: float) -> None:
-        self._app, self._seconds = app, seconds
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        client = scope[_SCOPE_KEY] = Client(receive, self._seconds)
-        try:
-            with deadline.applied(client.deadline):
-                return await self._app(scope, client.receive, send)
-        finally:
-            client.close()
+@contextmanager
+def connected(scope: Scope, receive: Receive, seconds: float) -> Iterator[Receive]:
+    """Apply a request's deadline, which its threads inherit. Yields the `receive` to use."""
+    client = scope[_SCOPE_KEY] = Client(receive, seconds)
+    with closing(client), deadline.applied(client.deadline):
+        yield client.receive
