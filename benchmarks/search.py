@@ -64,7 +64,7 @@ def rows(bench: Bench) -> Iterator[Row]:
 
 
 def one_language(bench: Bench) -> Iterator[Row]:
-    """Each query is up to eight running words of a gloss, stop words included."""
+    """Each query is the first eight words of a gloss, stop words included."""
     kg, glosses = bench.kg, bench.kg.corpus("glosses")
     glosses.load(bench.data / "corpora/wordnet-3.0-glosses.tsv.gz", text="gloss", lang="en")
     ids = document_ids(kg.graph, glosses.name)
@@ -102,14 +102,14 @@ def across_languages(bench: Bench) -> Iterator[Row]:
     news.load(bench.data / "corpora/reuters-21578.jsonl.gz", lang="en", vocab="unesco")
     lines = (bench.data / "xquad/queries.ar.jsonl").read_text(encoding="utf-8").splitlines()
     questions = [json.loads(line)["text"] for line in lines[::6]]
-    asked = cycle(questions)
+    queries = cycle(questions)
 
     def ask() -> None:
-        news.search(next(asked), lang="ar")
+        news.search(next(queries), lang="ar")
 
     yield Row("The first Arabic query among Reuters, which learns the language", seconds(ask))
     hits = seconds(ask, repeat=len(questions))
-    ids = seconds(lambda: news.search_batch([next(asked)], lang="ar"), repeat=len(questions))
+    ids = seconds(lambda: news.search_batch([next(queries)], lang="ar"), repeat=len(questions))
     encoding = None
     if find_spec("sentence_transformers"):
         file = bench.scratch / "questions.json"

@@ -11,8 +11,8 @@ from benchmarks.harness import Bench, Row, peer_environment, run, seconds
 from kosgraph.arrays import batches
 from kosgraph.loaders.formats.documents import read_documents
 from kosgraph.loaders.formats.fields import Fields
-from kosgraph.queries.angles.ranking import angle_rankers
 from kosgraph.queries.angles.spaces import word_vectors
+from kosgraph.queries.search.signals.angles.space_selection import angle_signals
 from kosgraph.store.snapshots import snapshot
 
 WORDS, DIMENSIONS = 200_000, 300
@@ -94,7 +94,7 @@ def top_ten(bench: Bench) -> Row:
     tenth_best = [ranking[-1].score if len(ranking) else 0 for ranking in ours()]
     our_time = seconds(ours, repeat=3)
     catalog = graph.probe()
-    (exact,) = angle_rankers(graph, catalog, snapshot(graph, catalog, "glosses"), "en")
+    (exact,) = angle_signals(graph, catalog, snapshot(graph, catalog, "glosses"), "en")
     documents, queries = exact.scorer.documents.rows, exact.queries(texts)
     for some in batches(np.flatnonzero(documents.any(axis=1)).tolist(), 2000):
         kg.cypher(

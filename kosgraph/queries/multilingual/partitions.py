@@ -1,6 +1,6 @@
-"""A corpus by language: each language's words, and the bridges that lead to them.
+"""Partition a corpus by language, and build the translators into each partition's words.
 
-Both are brought up to date from their last version, so one more document costs little.
+Both are updated incrementally, so adding a document costs little.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from kosgraph.arrays import Ints, Mask
 from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.translation.corpus_translator import CorpusTranslator, Targets
+from kosgraph.queries.translation.corpus_translator import CorpusTranslator, TargetIndex
 from kosgraph.queries.translation.learning import translator, version_of
 from kosgraph.queries.translation.lexicon import Lexicon
 from kosgraph.store.snapshot import Snapshot
@@ -49,31 +49,31 @@ def corpus_translator(
     def build() -> CorpusTranslator:
         learned = translator(graph, thesauri, source, target.language)
 
-        def update(held: Targets | None) -> tuple[Targets, int | None]:
-            held = held if held and held.version == version else None
-            if held and held.words == target.words:
-                return held, 0
-            targets = replace(Targets.of(learned, target, held), version=version)
-            return targets, _words_changed(held, target.words)
+        def update(cached: TargetIndex | None) -> tuple[TargetIndex, int | None]:
+            cached = cached if cached and cached.version == version else None
+            if cached and cached.words == target.words:
+                return cached, 0
+            targets = replace(TargetIndex.of(learned, target, cached), version=version)
+            return targets, _words_changed(cached, target.words)
 
         vocabularies = tuple(("Vocabulary", thesaurus.name) for thesaurus in thesauri)
         key = Key("Corpus", snapshot.corpus, f"targets {source} {target.language}", vocabularies)
-        targets = graph.cache.renew(key, f"{version}/{snapshot.version}", Targets, update)
+        targets = graph.cache.renew(key, f"{version}/{snapshot.version}", TargetIndex, update)
         return CorpusTranslator(learned, target, targets)
 
     return snapshot.derive(("translator", source, target.language, version), build)
 
 
 def _lexicon(graph: Graph, snapshot: Snapshot, language: str, words: list[str]) -> Lexicon:
-    def update(held: Lexicon | None) -> tuple[Lexicon, int | None]:
-        if held and held.words == words:
-            return held, 0
-        return Lexicon.of(words, language, held), _words_changed(held, words)
+    def update(cached: Lexicon | None) -> tuple[Lexicon, int | None]:
+        if cached and cached.words == words:
+            return cached, 0
+        return Lexicon.of(words, language, cached), _words_changed(cached, words)
 
     key = Key("Corpus", snapshot.corpus, f"lexicon {language}")
     return graph.cache.renew(key, snapshot.version, Lexicon, update)
 
 
-def _words_changed(held: Lexicon | Targets | None, words: list[str]) -> int | None:
-    """An estimate, which only decides when to save."""
-    return None if held is None else max(abs(len(words) - len(held.words)), 1)
+def _words_changed(cached: Lexicon | TargetIndex | None, words: list[str]) -> int | None:
+    """An estimate of the number of changed words. It only decides when the cache saves."""
+    return None if cached is None else max(abs(len(words) - len(cached.words)), 1)

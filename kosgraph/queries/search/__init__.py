@@ -1,1 +1,1 @@
-"""Search a corpus in any language that its vocabularies or spaces speak, with evidence."""
+"""Search a corpus in any language of its vocabularies or spaces, with evidence for each hit."""

@@ -1,4 +1,4 @@
-"""BM25 (Robertson and Zaragoza 2009) in which the terms for one query word count as one term."""
+"""BM25 (Robertson and Zaragoza 2009) in which all matches of a query word count as one term."""
 
 import numpy as np
 
@@ -17,10 +17,10 @@ from kosgraph.arrays import (
 K1 = 1.2
 B = 0.75
 
-# Sums of multiples of this are exact in float32, so no order of adding can break a tie.
+# Sums of multiples of this are exact in float32, so the order of addition cannot affect ties.
 _GRID = 2.0**-12
 _COMMON_SHARE = 1 / 20
-_MOST_DENSE_CELLS = 1 << 25
+_MAX_DENSE_CELLS = 1 << 25
 _SAMPLE_STEP = 32
 _POSTINGS_AT_ONCE = 1 << 20
 
@@ -28,7 +28,8 @@ Ranked = tuple[Ints, Floats]  # documents and their scores, the best first
 
 
 def length_norms(lengths: Floats) -> Floats:
-    norms: Floats = K1 * (1 - B + B * lengths / max(float(lengths.mean()), 1e-9))
+    mean = float(lengths.mean()) if len(lengths) else 0
+    norms: Floats = K1 * (1 - B + B * lengths / max(mean, 1e-9))
     return norms.astype(np.float32)
 
 
@@ -39,7 +40,7 @@ def idf(frequencies: Floats, documents: int) -> Floats:
 
 
 def frequencies(pooled: Sparse) -> Floats:
-    """Each row's number of documents. One that has only a doubtful term counts in part."""
+    """The document frequency of each row. A document with only an uncertain term counts partly."""
     return np.asarray(with_values(pooled, np.minimum(pooled.data, 1) ** 2).sum(axis=1), float)
 
 
@@ -55,31 +56,30 @@ def on_grid(values: Floats) -> Floats:
 
 
 def best(scores: Floats, k: int, floor: float = 0.0) -> Ranked:
-    """The k best of those above `floor`. Ties go to the lower position."""
-    # The k-th best of a sample is a bar that spares sorting most of the others.
-    bar = _kth(scores[::_SAMPLE_STEP], k)
-    hits = np.flatnonzero(scores >= bar if bar > max(floor, 0) else scores > floor)
+    """The k best documents that score above `floor`. In a tie, the lower position wins."""
+    # The k-th best score of a sample is a threshold that excludes most documents before sorting.
+    threshold = _kth(scores[::_SAMPLE_STEP], k)
+    hits = np.flatnonzero(scores >= threshold if threshold > max(floor, 0) else scores > floor)
     chosen = hits[top(scores[hits], k)]
     return chosen, scores[chosen]
 
 
-def best_of_each(asked: Sparse, weights: Sparse, k: int) -> list[Ranked]:
-    """Exactly `best` of each row of `asked @ weights`, where `asked` holds ones.
+def best_of_each(queries: Sparse, weights: Sparse, k: int) -> list[Ranked]:
+    """The same as `best` for each row of `queries @ weights`, where `queries` contains ones.
 
-    The common words' rows are mostly not read. The rare words' best documents set a bar, and
-    common words are looked up only for the documents that they could lift over it (MaxScore:
-    Turtle and Flood 1995).
+    The best documents for the rare words set a threshold. The common words are looked up only for
+    the documents that they could lift above it (MaxScore: Turtle and Flood 1995).
     """
-    queries, size = asked.shape[0], weights.shape[1]
+    count, size = queries.shape[0], weights.shape[1]
     lengths = np.diff(weights.indptr)
-    common = top(lengths.astype(float), _MOST_DENSE_CELLS // max(size, 1) + 1)
+    common = top(lengths.astype(float), _MAX_DENSE_CELLS // max(size, 1) + 1)
     common = common[lengths[common] > size * _COMMON_SHARE]
-    dense, asked_common = weights[common].toarray(), asked[:, common]
-    asked_rare = only_columns(asked, np.isin(np.arange(len(lengths)), common, invert=True))
-    reaches = (asked_common @ dense.max(axis=1, initial=0)).tolist()
+    dense, common_words = weights[common].toarray(), queries[:, common]
+    rare_words = only_columns(queries, np.isin(np.arange(len(lengths)), common, invert=True))
+    upper_bounds = (common_words @ dense.max(axis=1, initial=0)).tolist()
 
     def ranked(query: int, documents: Ints, scores: Floats) -> Ranked:
-        rows = [dense[row] for row in columns_of(asked_common, query).tolist()]
+        rows = [dense[row] for row in columns_of(common_words, query).tolist()]
 
         def completed(chosen: Mask) -> tuple[Ints, Floats]:
             places = chosen.nonzero()[0]
@@ -88,22 +88,22 @@ def best_of_each(asked: Sparse, weights: Sparse, k: int) -> list[Ranked]:
                 total += row.take(some)
             return some, total
 
-        bar = _kth(scores, k)
+        threshold = _kth(scores, k)
         if rows:
-            bar = _kth(completed(scores >= bar)[1], k)
-        if rows and bar <= reaches[query]:
+            threshold = _kth(completed(scores >= threshold)[1], k)
+        if rows and threshold <= upper_bounds[query]:
             whole = sum(rows[1:], rows[0].copy())
             whole[documents] += scores
-            return best(whole, k, max(bar - _GRID, 0))
-        documents, scores = completed(scores >= bar - reaches[query])
-        near = (scores >= bar).nonzero()[0]
+            return best(whole, k, max(threshold - _GRID, 0))
+        documents, scores = completed(scores >= threshold - upper_bounds[query])
+        near = (scores >= threshold).nonzero()[0]
         order = near[np.lexsort((documents[near], -scores[near]))[:k]]
         return documents[order], scores[order]
 
     found = []
-    load = np.cumsum(asked_rare @ lengths.astype(float)) // _POSTINGS_AT_ONCE
-    for some in np.split(np.arange(queries), np.flatnonzero(np.diff(load)) + 1):
-        partial = asked_rare[some] @ weights
+    load = np.cumsum(rare_words @ lengths.astype(float)) // _POSTINGS_AT_ONCE
+    for some in np.split(np.arange(count), np.flatnonzero(np.diff(load)) + 1):
+        partial = rare_words[some] @ weights
         for at, query in enumerate(some.tolist()):
             found.append(ranked(query, columns_of(partial, at), values_of(partial, at)))
     return found

@@ -1,4 +1,4 @@
-"""Measure rankings against people's judgements."""
+"""Evaluate rankings against relevance judgements."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,13 @@ MEASURES = "nDCG@10", "RR@10", "P@1", "R@100"
 
 @dataclass(frozen=True)
 class Figure(Record):
-    """`bm25` is the same measure for plain BM25 on the stems that query and document share."""
+    """The value of one effectiveness measure.
+
+    Attributes:
+        measure: The measure's name, such as `nDCG@10`.
+        score: Its value for kosgraph's search.
+        bm25: Its value for the baseline: plain BM25 on the stems that query and document share.
+    """
 
     measure: str
     score: float
@@ -26,23 +32,28 @@ class Figure(Record):
 
 @dataclass(frozen=True)
 class SearchEvaluation(Results[Figure]):
-    """Means over the `queries` that have judgements. One with no hits counts as 0."""
+    """The effectiveness of search: a `Figure` for each measure, averaged over the queries.
+
+    Attributes:
+        queries: The number of queries that have judgements. A query with no hits scores 0.
+        unjudged: The number of queries that were skipped because they have no judgements.
+    """
 
     queries: int
     unjudged: int
 
     def blocks(self) -> Iterable[Block]:
-        left_out = f", leaving out {self.unjudged:,} that nobody judged" if self.unjudged else ""
-        yield f"Queries measured: {self.queries:,}{left_out}."
+        skipped = f" ({self.unjudged:,} without judgements were skipped)" if self.unjudged else ""
+        yield f"Queries measured: {self.queries:,}{skipped}."
         rows = [(one.measure, one.bm25, one.score, Bar(one.score)) for one in self.results]
         yield Table(("measure", "plain BM25", "kosgraph", ""), rows)
 
 
 def figures(
-    measures: Sequence[EffectivenessMeasure], judgements: Judgements, ours: Run, plain: Run
+    measures: Sequence[EffectivenessMeasure], judgements: Judgements, run: Run, baseline: Run
 ) -> tuple[Figure, ...]:
-    found, baseline = _judged(ours, judgements), _judged(plain, judgements)
-    return tuple(Figure(str(one), one.over(found), one.over(baseline)) for one in measures)
+    found, plain = _judged(run, judgements), _judged(baseline, judgements)
+    return tuple(Figure(str(one), one.over(found), one.over(plain)) for one in measures)
 
 
 def _judged(run: Run, judgements: Judgements) -> list[Judged]:

@@ -1,22 +1,25 @@
-"""Which documents may be hits, and how many hits each concept would leave."""
+"""Filters, which select the documents that may be hits, and facets, which count hits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Mask, top
+from kosgraph.arrays import Floats, Ints, Mask, top
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
-from kosgraph.queries.search.evidence import concept_record
+from kosgraph.queries.search import bm25
 from kosgraph.queries.search.results import ConceptCount
+from kosgraph.queries.search.signals.base import SearchContext
 from kosgraph.queries.selection import Where, concept_documents, concept_matrix, document_mask
 from kosgraph.store.snapshot import Snapshot
+
+_HITS_FOR_FACETS = 50
 
 
 @dataclass(frozen=True)
 class Filters:
-    """A hit is in a `lang`, fits `where`, and is under each of the `concepts`."""
+    """A hit must be in one of the languages, match `where`, and be under all the `concepts`."""
 
     lang: str | Sequence[str] | None = None
     where: Where | None = None
@@ -31,30 +34,25 @@ class Filters:
         return allowed
 
 
-def counts_by_concept(
-    snapshot: Snapshot,
-    thesauri: Sequence[Thesaurus],
-    hits: Mask,
-    best: Ints,
-    limit: int,
-    language: str,
+def concept_facets(
+    context: SearchContext, scores: Floats, floor: float, limit: int, language: str
 ) -> tuple[ConceptCount, ...]:
-    """The concepts that are most typical of the `best` hits, counted over all hits."""
+    """The concepts that are most typical of the best hits, each counted over all hits."""
+    snapshot, thesauri, hits = context.snapshot, context.thesauri, scores > floor
     leading = np.zeros(len(hits), np.float32)
-    leading[best] = 1
+    leading[bm25.best(scores, _HITS_FOR_FACETS, floor)[0]] = 1
     candidates = []
     for number, thesaurus in enumerate(thesauri):
-        held = concept_matrix(snapshot, thesaurus)
-        rarity = np.log((len(hits) + 1) / np.maximum(np.diff(held.indptr), 1))
-        typical = (held @ leading) * rarity
+        postings = concept_matrix(snapshot, thesaurus)
+        rarity = np.log((len(hits) + 1) / np.maximum(np.diff(postings.indptr), 1))
+        typical = (postings @ leading) * rarity
         candidates += [(-typical[at], number, int(at)) for at in top(typical, limit) if typical[at]]
-    counts = [
-        ConceptCount(
-            **vars(concept_record(thesauri[number], concept, language)),
-            hits=int(hits[_documents_under(snapshot, thesauri[number], concept)].sum()),
-        )
-        for _, number, concept in sorted(candidates)[:limit]
-    ]
+    counts = []
+    for _, number, concept in sorted(candidates)[:limit]:
+        thesaurus = thesauri[number]
+        size = int(hits[_documents_under(snapshot, thesaurus, concept)].sum())
+        label = thesaurus.label(concept, language)
+        counts.append(ConceptCount(thesaurus.name, thesaurus.uris[concept], label, size))
     return tuple(sorted(counts, key=lambda count: -count.hits))
 
 

@@ -1,7 +1,7 @@
 """Effectiveness measures of one ranking, defined as in trec_eval and ir-measures.
 
-A formula's keyword arguments are the parameters that its measure's name may carry. `rel` is the
-lowest grade that counts as relevant. A negative grade marks a pooled document that nobody judged.
+A formula's keyword arguments are the parameters that its measure's name may include. `rel` is the
+lowest grade that counts as relevant. A negative grade marks a pooled but unjudged document.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ _INFAP_SMOOTHING = 1e-5
 
 
 class Judged(NamedTuple):
-    """The grade of each hit in order, or None where it has none, and all of the query's grades."""
+    """One query's judgements: the grade of each hit (None if it has none), and all grades."""
 
     hits: Sequence[int | None]
     grades: Sequence[int]
@@ -132,7 +132,7 @@ def judged_share(query: Judged, *, cutoff: int | None = None) -> float:
 
 
 def accuracy(query: Judged, *, cutoff: int | None = None, rel: int = 1) -> float | None:
-    """The chance that a relevant hit is above an irrelevant one; None without a relevant hit."""
+    """The probability that a relevant hit outranks an irrelevant one; None if none is relevant."""
     if not (ranks := query.relevant_ranks(rel, cutoff)):
         return None
     inversions = sum(rank - found for found, rank in enumerate(ranks, 1))
@@ -140,7 +140,7 @@ def accuracy(query: Judged, *, cutoff: int | None = None, rel: int = 1) -> float
 
 
 def compatibility(query: Judged, *, p: float = 0.95, normalize: bool = True) -> float:
-    """The rank-biased overlap with the ideal ranking that is most like this one."""
+    """The rank-biased overlap with the ideal ranking that is most similar to this one."""
     ideal = sorted((grade for grade in query.grades if grade > 0), reverse=True)
     depth = max(len(query.hits), len(ideal))
     next_place = {grade: ideal.index(grade) for grade in set(ideal)}
@@ -149,11 +149,11 @@ def compatibility(query: Judged, *, p: float = 0.95, normalize: bool = True) -> 
         if grade is not None and grade > 0:
             shared_from.append(max(place, next_place[grade]))
             next_place[grade] += 1
-    worth = [0.0] * (depth + 1)  # of a document that both rankings have from this place on
+    gain = [0.0] * (depth + 1)  # of a document that is in both rankings from this rank on
     for place in reversed(range(depth)):
-        worth[place] = worth[place + 1] + p**place / (place + 1)
-    best = sum(worth[: len(ideal)]) if normalize else sum(p**place for place in range(depth))
-    return _ratio(sum(worth[place] for place in shared_from), best)
+        gain[place] = gain[place + 1] + p**place / (place + 1)
+    best = sum(gain[: len(ideal)]) if normalize else sum(p**place for place in range(depth))
+    return _ratio(sum(gain[place] for place in shared_from), best)
 
 
 def count_queries(query: Judged) -> float:

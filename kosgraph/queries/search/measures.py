@@ -10,7 +10,7 @@ from kosgraph.errors import InputError
 from kosgraph.queries.search import measure_formulas as formulas
 from kosgraph.queries.search.measure_formulas import Judged
 
-_DEPTH_WITHOUT_CUTOFF = 1000  # TREC's custom
+_DEPTH_WITHOUT_CUTOFF = 1000  # as is usual in TREC
 
 _FORMULAS: dict[str, Callable[..., float | None]] = {
     "Accuracy": formulas.accuracy,
@@ -74,7 +74,7 @@ class EffectivenessMeasure:
 
     @property
     def depth(self) -> int:
-        """How many hits it looks at. With `judged_only`, the cutoff counts judged hits alone."""
+        """The number of hits needed. With `judged_only`, the cutoff counts only judged hits."""
         cutoff: int = self.parameters.get("cutoff", _DEPTH_WITHOUT_CUTOFF)
         return max(cutoff, _DEPTH_WITHOUT_CUTOFF) if self.parameters.get("judged_only") else cutoff
 
@@ -103,31 +103,27 @@ def parse_measure(written: str) -> EffectivenessMeasure:
         name, parameters = _name_and_parameters(str(written))
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         name, parameters = "", {}
+    problem = f"kosgraph cannot compute {written!r}"
     if name not in _FORMULAS:
         raise InputError(
-            f"kosgraph cannot compute {written!r}. Use a name such as nDCG@10 or P(rel=2)@5, "
+            f"{problem}. Use a name such as nDCG@10 or P(rel=2)@5, "
             f"with one of these measures: {', '.join(_FORMULAS)}."
         )
     _, *declared = inspect.signature(_FORMULAS[name]).parameters.values()
     allowed = [*(one.name for one in declared), "judged_only"]
     for key, value in parameters.items():
         if key not in allowed:
-            raise InputError(
-                f"kosgraph cannot compute {written!r}: {name} has no {key}. "
-                f"It takes {', '.join(allowed)}."
-            )
+            raise InputError(f"{problem}: {name} has no {key}. It takes {', '.join(allowed)}.")
         if not _VALID[key](value):
-            raise InputError(f"kosgraph cannot compute {written!r}: {key} cannot be {value!r}.")
+            raise InputError(f"{problem}: {key} cannot be {value!r}.")
     for one in declared:
         if one.default is one.empty and one.name not in parameters:
-            raise InputError(
-                f"kosgraph cannot compute {written!r} without a {one.name} after an @."
-            )
+            raise InputError(f"{problem} without a {one.name}. Add one after an @.")
     return EffectivenessMeasure(name, parameters)
 
 
 def _name_and_parameters(written: str) -> tuple[str, dict[str, Any]]:
-    """The notation is a Python expression, which is parsed and never run."""
+    """The notation is a Python expression, which is parsed but never evaluated."""
     node, after_at = ast.parse(written.strip(), mode="eval").body, None
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.MatMult):
         after_at = node.right

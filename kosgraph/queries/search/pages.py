@@ -1,104 +1,115 @@
-"""Turn a query's scores into a page of hits, each with its snippet and its evidence."""
+"""Answer one query with a page of hits, each with its snippet and its evidence."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from kosgraph.arrays import Floats
-from kosgraph.errors import listed
+from kosgraph.errors import InputError, listed, require_positive
 from kosgraph.queries.search import bm25, snippets
-from kosgraph.queries.search.evidence import Explainer, Explanation
-from kosgraph.queries.search.filters import counts_by_concept
-from kosgraph.queries.search.results import ConceptCount, Evidence, Hit, Hits, Snippet
-from kosgraph.queries.search.searcher import Scoring, Searcher
-from kosgraph.store.documents import full_text, titles_and_texts
+from kosgraph.queries.search.filters import concept_facets
+from kosgraph.queries.search.fusion import fuse
+from kosgraph.queries.search.results import Evidence, Hit, Hits, Mark, Snippet
+from kosgraph.queries.search.signals.base import (
+    Contribution,
+    Explanation,
+    HitText,
+    Query,
+    SearchContext,
+    Signal,
+)
+from kosgraph.store.documents import titles_and_texts
 
-_HITS_THAT_CHOOSE_CONCEPTS = 50
+
+@dataclass(frozen=True)
+class Paging:
+    k: int
+    offset: int = 0
+    facets: int = 0
+
+    def __post_init__(self) -> None:
+        require_positive(k=self.k)
+        if min(self.offset, self.facets) < 0:
+            raise InputError("offset and by_concept must be 0 or more.")
 
 
 def page(
-    searcher: Searcher, scoring: Scoring, k: int, offset: int = 0, by_concept: int = 0
+    context: SearchContext, signals: Sequence[Signal], query: Query, language: str, paging: Paging
 ) -> Hits:
-    snapshot, matches = searcher.snapshot, scoring.matches
-    documents = bm25.best(scoring.scores, offset + k, scoring.floor)[0][offset:]
-    ids = [snapshot.ids[at] for at in documents]
-    explainer = Explainer(scoring.ranker, matches, scoring.query.text) if matches else None
-    added = matches.impacts[:, documents].toarray().T if matches else np.empty((len(ids), 0))
-    texts = titles_and_texts(searcher.graph, snapshot.corpus, ids)
-    hits = [
-        _hit(scoring, explainer, rank, at, *content, rows)
-        for rank, (at, content, rows) in enumerate(
-            zip(documents.tolist(), texts, added, strict=True), offset + 1
-        )
-    ]
-    is_hit = scoring.scores > scoring.floor
-    counts: tuple[ConceptCount, ...] = ()
-    if by_concept:
-        best = bm25.best(scoring.scores, _HITS_THAT_CHOOSE_CONCEPTS, scoring.floor)[0]
-        counts = counts_by_concept(
-            snapshot, searcher.thesauri, is_hit, best, by_concept, scoring.language
-        )
-    total = int(np.count_nonzero(is_hit))
-    unmatched = explainer.unmatched() if explainer and scoring.ranker.sections else ()
+    results = [signal.search(query) for signal in signals]
+    scorers = [signal.scorer for signal in signals]
+    parts, scores, floor = fuse(scorers, [result.scores for result in results], context.allowed)
+    documents = bm25.best(scores, paging.offset + paging.k, floor)[0][paging.offset :].tolist()
+    texts = _hit_texts(context, documents)
+
+    explanations = defaultdict(list)
+    for result, part in zip(results, parts, strict=True):
+        # A signal that was chosen with `by` also explains the hits to which it added nothing.
+        helped = [(one, float(part[at])) for at, one in texts.items() if part[at] or context.by]
+        for (hit, _), explanation in zip(helped, result.explain(helped), strict=True):
+            explanations[hit.document].append(explanation)
+    hits = tuple(
+        _hit(context.snapshot.ids[at], float(scores[at]), rank, texts[at], explanations[at])
+        for rank, at in enumerate(documents, paging.offset + 1)
+    )
+    total = int(np.count_nonzero(scores > floor))
+    unmatched = tuple(word for result in results for word in result.unmatched)
     return Hits(
-        tuple(hits),
-        scoring.query.text,
-        scoring.language,
+        hits,
+        query.text,
+        language,
         total,
-        offset,
-        explainer.named() if explainer else (),
+        paging.offset,
+        tuple(concept for result in results for concept in result.concepts),
         unmatched,
-        counts,
-        _advice(searcher, unmatched, total),
+        concept_facets(context, scores, floor, paging.facets, language) if paging.facets else (),
+        _advice(context, unmatched, total),
     )
 
 
-def _hit(
-    scoring: Scoring,
-    explainer: Explainer | None,
-    rank: int,
-    document: int,
-    title: str,
-    text: str,
-    added: Floats,
-) -> Hit:
-    snapshot = scoring.ranker.snapshot
-    language, score = str(snapshot.languages[document]), float(scoring.scores[document])
-    parts = [float(part[document]) for part in scoring.parts]
-    by_words = parts.pop(0) if explainer else 0.0
-    angles = tuple(
-        space.explain(scoring.query.text, document)
-        for space, part in zip(scoring.angles, parts, strict=True)
-        if part or not explainer
-    )
-    passage = next((one.passage[0] for one in angles if one.passage), 0)
-    before = text[: max(passage - len(full_text(title, text)) + len(text), 0)]
-    title, text, focus = _tidy(title), _tidy(text), len(_tidy(before))
-    if explainer:
-        if by_words:
-            added = added * (by_words / added.sum())
-        why = explainer.explain(language, title, text, added, focus)
-    else:
-        why = Explanation((), (), (), Snippet(snippets.excerpt(text, focus)[0], ()))
-    by_concepts = sum(concept.score for concept in why.concepts)
-    kinds = {
-        "words": by_words - by_concepts if why.words or not by_concepts else 0,
-        "concepts": by_concepts,
+def _hit_texts(context: SearchContext, documents: list[int]) -> dict[int, HitText]:
+    snapshot, tidy = context.snapshot, snippets.single_spaced
+    ids = [snapshot.ids[at] for at in documents]
+    stored = titles_and_texts(context.graph, snapshot.corpus, ids)
+    return {
+        at: HitText(at, str(snapshot.languages[at]), tidy(title), tidy(text), (title, text))
+        for at, (title, text) in zip(documents, stored, strict=True)
     }
-    shares = {kind: part / score for kind, part in kinds.items() if part}
-    if angles:
-        shares["angles"] = 1 - sum(shares.values())
-    evidence = Evidence(why.words, why.concepts, angles, shares)
-    id_ = snapshot.ids[document]
-    return Hit(id_, score, rank, title, why.title_marks, language, why.snippet, evidence)
 
 
-def _tidy(text: str) -> str:
-    return " ".join(text.split())
+def _hit(id_: str, score: float, rank: int, hit: HitText, explanations: list[Explanation]) -> Hit:
+    focus = next((one.focus for one in explanations if one.focus is not None), 0)
+    text, offset = snippets.excerpt(hit.text, focus)
+    snippet = Snippet(text, _merged(one.snippet_marks(text, offset) for one in explanations))
+    title_marks = _merged(one.title_marks for one in explanations)
+    evidence = _evidence([part for one in explanations for part in one.contributions], score)
+    return Hit(id_, score, rank, hit.title, title_marks, hit.language, snippet, evidence)
 
 
-def _advice(searcher: Searcher, unmatched: tuple[str, ...], total: int) -> str:
-    advice, terms = "", searcher.snapshot.terms
-    if not total and searcher.allowed is not None:
-        left, every = np.count_nonzero(searcher.allowed), len(searcher.allowed)
+def _merged(groups: Iterable[Iterable[Mark]]) -> tuple[Mark, ...]:
+    marks = (mark for group in groups for mark in group)
+    return tuple(sorted(marks, key=lambda mark: (mark.start, -mark.end)))
+
+
+def _evidence(contributions: list[Contribution], score: float) -> Evidence:
+    records: dict[str, tuple[Any, ...]] = {}
+    shares: dict[str, float] = {}
+    for name, added, evidence in contributions:
+        records[name] = (*records.get(name, ()), *evidence)
+        if added:
+            shares[name] = shares.get(name, 0) + added / score
+    rest = 1 - sum(shares.values())
+    shares |= {one.name: rest for one in contributions if one.score is None}
+    words, concepts, angles = (records.pop(name, ()) for name in ("words", "concepts", "angles"))
+    return Evidence(words, concepts, angles, shares, records)
+
+
+def _advice(context: SearchContext, unmatched: tuple[str, ...], total: int) -> str:
+    advice, terms = "", context.snapshot.terms
+    if not total and context.allowed is not None:
+        left, every = np.count_nonzero(context.allowed), len(context.allowed)
         advice += f"The filters leave {left:,} of the {every:,} documents."
     if unmatched:
         advice += f" Nothing matches {listed([repr(word) for word in unmatched])}."

@@ -1,24 +1,28 @@
-"""What a search returns, and how it looks."""
+"""The results of a search, and how they are displayed."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
 
 from kosgraph.blocks import Block, Marked, Table
 from kosgraph.exports import trec_lines
 from kosgraph.records import Record, Results
 
-if TYPE_CHECKING:
-    from kosgraph.queries.angles.ranking import AngleEvidence
-
 _SHOWN = 6
-_LEAST_SHARE_SHOWN = 0.03
+_MIN_SHARE_SHOWN = 0.03
 
 
 @dataclass(frozen=True)
 class LabelledConcept(Record):
+    """A concept with one of its labels.
+
+    Attributes:
+        vocab: The name of the concept's vocabulary.
+        label: The concept's preferred label.
+    """
+
     vocab: str
     uri: str
     label: str
@@ -26,9 +30,13 @@ class LabelledConcept(Record):
 
 @dataclass(frozen=True)
 class SharedConcept(LabelledConcept):
-    """The query names it as `written`, and the document mentions it or has it as a subject.
+    """A concept that the query names, and that the document mentions or has as a subject.
 
-    `label` is in the query's language and `document_label` in the document's.
+    Attributes:
+        label: The preferred label in the query's language.
+        document_label: The preferred label in the document's language.
+        written: The words of the query that name the concept.
+        score: The amount that the concept adds to the hit's score.
     """
 
     document_label: str
@@ -38,17 +46,28 @@ class SharedConcept(LabelledConcept):
 
 @dataclass(frozen=True)
 class ConceptCount(LabelledConcept):
-    """`hits` is what filtering by this concept would leave."""
+    """A facet: a concept that is typical of the best hits.
+
+    Attributes:
+        hits: The number of hits that remain when the search is filtered by this concept.
+    """
 
     hits: int
 
 
 @dataclass(frozen=True)
 class WordMatch(Record):
-    """A query's `word` met a document's `term`, and added `score`.
+    """A word of the query that matches a term of the document.
 
-    `weight` is how sure that link is. `concept` is the one whose labels or notes taught it:
-    for the reason `label` with these very stems, and for `lookalike` with words that resemble them.
+    Attributes:
+        word: The word in the query.
+        term: The term in the document.
+        reason: `stem` if they have the same stem, `label` if a concept's labels or notes translate
+            the word as the term, `lookalike` if they translate words that are spelt similarly,
+            and `spelling` if the two seem to be the same name or cognates.
+        weight: The confidence in the match, from 0 to 1.
+        score: The amount that the word adds to the hit's score.
+        concept: The concept from which the translation was learned, for `label` and `lookalike`.
     """
 
     word: str
@@ -66,19 +85,66 @@ class WordMatch(Record):
 
 
 @dataclass(frozen=True)
+class CloseConcept(LabelledConcept):
+    """A concept that is close to both the query and the document in a space.
+
+    Attributes:
+        query_degrees: The uncalibrated angle between the concept and the query.
+        document_degrees: The uncalibrated angle between the concept and the document.
+    """
+
+    query_degrees: float
+    document_degrees: float
+
+
+@dataclass(frozen=True)
+class AngleEvidence(Record):
+    """Why the query and the document are close in one space.
+
+    Attributes:
+        space: The name of the space.
+        concepts: Up to three concepts that are close to both.
+        passage: For a model, the start and end of the best passage. The offsets refer to the
+            document's title and text, joined by a newline.
+    """
+
+    space: str
+    concepts: tuple[CloseConcept, ...]
+    passage: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
 class Evidence(Record):
-    """`shares` add up to 1, over `words`, `concepts` and `angles`."""
+    """Why a document is a hit.
+
+    Attributes:
+        words: The words of the query that match, with the highest score first.
+        concepts: The concepts that the query and the document share.
+        angles: The evidence from each space that adds to the score.
+        shares: The fraction of the score that comes from `words`, `concepts`, `angles` and any
+            other signal. The fractions add up to 1.
+        others: The evidence of any other ranking signal, by the signal's name.
+    """
 
     words: tuple[WordMatch, ...]
     concepts: tuple[SharedConcept, ...]
     angles: tuple[AngleEvidence, ...]
     shares: dict[str, float]
+    others: dict[str, tuple[Record, ...]] = field(default_factory=dict, repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        """Return plain values. Each signal in `others` has a key of its own."""
+        values = super().to_json()
+        others = values.pop("others")
+        return {**values, **others}
 
     def lines(self) -> Iterator[tuple[str, str]]:
+        """Yield a heading and a summary of the evidence for each share."""
         total = sum(match.score for match in self.words)
-        telling = [match for match in self.words if match.score >= _LEAST_SHARE_SHOWN * total]
+        important = [match for match in self.words if match.score >= _MIN_SHARE_SHOWN * total]
         shown = {
-            "words": map(str, telling[:_SHOWN]),
+            **{name: map(str, records[:_SHOWN]) for name, records in self.others.items()},
+            "words": map(str, important[:_SHOWN]),
             "concepts": (f"{one.vocab}: {_both_labels(one)}" for one in self.concepts[:_SHOWN]),
             "angles": (
                 f"{one.space}: {', '.join(near.label for near in one.concepts)}".rstrip(": ")
@@ -91,7 +157,13 @@ class Evidence(Record):
 
 @dataclass(frozen=True)
 class Mark(Record):
-    """Offsets count code points. A concept's mark has its `uri`, and may overlap others."""
+    """A span of a title or snippet that matches the query.
+
+    Attributes:
+        start: The offset of the first character, in code points.
+        end: The offset after the last character.
+        uri: The concept, if the span is a mention of one. Such a mark may overlap other marks.
+    """
 
     start: int
     end: int
@@ -100,21 +172,38 @@ class Mark(Record):
 
 @dataclass(frozen=True)
 class Snippet(Record):
+    """The part of a document's text that best matches the query.
+
+    Attributes:
+        marks: The matching spans, with offsets in `text`.
+    """
+
     text: str
     marks: tuple[Mark, ...]
 
     def marked(self) -> Marked:
+        """Return the text with its marks, as a block for display."""
         return Marked(self.text, [(mark.start, mark.end) for mark in self.marks])
 
 
 @dataclass(frozen=True)
 class Scored(Record):
+    """A document's id and its score for a query."""
+
     id: str
     score: float
 
 
 @dataclass(frozen=True)
 class Hit(Scored):
+    """A document that a search found, with the evidence for it.
+
+    Attributes:
+        rank: The position among all hits, starting at 1.
+        title_marks: The matching spans of the title.
+        lang: The document's language.
+    """
+
     rank: int
     title: str
     title_marks: tuple[Mark, ...]
@@ -123,9 +212,9 @@ class Hit(Scored):
     evidence: Evidence
 
     def blocks(self) -> Iterable[Block]:
-        yield Table((), list(self.rows()))
+        yield Table((), list(self._rows()))
 
-    def rows(self) -> Iterator[tuple[str, Marked | str]]:
+    def _rows(self) -> Iterator[tuple[str, Marked | str]]:
         about = f"[{self.id}, {self.lang}, score {self.score:.3g}]"
         heading = Snippet(f"{self.title}  {about}".lstrip(), self.title_marks)
         yield f"{self.rank}.".rjust(len("concepts 00%")), heading.marked()
@@ -136,9 +225,16 @@ class Hit(Scored):
 
 @dataclass(frozen=True)
 class Hits(Results[Hit]):
-    """One page of `total` hits. `lang` is the language in which the query was read.
+    """One page of hits, best first. It can be indexed and iterated like a list.
 
-    `concepts` are those that the query names, and `unmatched` its words that met no term.
+    Attributes:
+        lang: The language of the query, as given or detected.
+        total: The number of hits on all pages.
+        offset: The number of hits before this page.
+        concepts: The concepts that the query names.
+        unmatched: The words of the query that match no term.
+        by_concept: The facets, if they were requested.
+        advice: A hint about unmatched words or about filters that leave no hits. It may be empty.
     """
 
     query: str
@@ -170,7 +266,12 @@ S = TypeVar("S", bound=Scored)
 
 @dataclass(frozen=True)
 class Ranking(Results[S], Generic[S]):
-    """The hits of the query with this `id`."""
+    """The hits for one query of a batch, best first.
+
+    Attributes:
+        id: The id of the query.
+        lang: The language of the query, as given or detected.
+    """
 
     id: str
     lang: str
@@ -178,9 +279,10 @@ class Ranking(Results[S], Generic[S]):
 
 @dataclass(frozen=True)
 class Run(Results[Ranking[Scored]]):
-    """A ranking for each query of a batch."""
+    """The results of a batch: a `Ranking` for each query, in the order of the queries."""
 
     def trec(self) -> Iterator[str]:
+        """Yield the lines of a TREC run file, without line endings."""
         for ranking in self.results:
             yield from trec_lines(ranking.id, ((hit.id, hit.score) for hit in ranking))
 

@@ -1,10 +1,11 @@
-"""The stretch of a document that shows best why it was found."""
+"""Select the part of a document that best shows why it was found."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from kosgraph.store.documents import full_text
 from kosgraph.text.words import tokens
 
 LENGTH = 220
@@ -14,24 +15,33 @@ _LONGEST_WORD_KEPT_WHOLE = 20
 _tokens_of_chunk = lru_cache(maxsize=1 << 15)(tokens)
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     start: int
     end: int
     word: str
 
 
-def places(text: str, wanted: Collection[str]) -> list[Place]:
-    """Where some normal forms are in a text whose white space is single spaces."""
+def single_spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def displayed_offset(title: str, text: str, offset: int) -> int:
+    """Convert an offset in a document's full text to an offset in its `single_spaced` text."""
+    return len(single_spaced(text[: max(offset - len(full_text(title, text)) + len(text), 0)]))
+
+
+def occurrences(text: str, wanted: Collection[str]) -> list[Occurrence]:
+    """Find some normalised words in a `single_spaced` text."""
     return [
-        Place(start + token.start, start + token.end, token.word)
-        for start, chunk in _suspects(f"{text} ", wanted)
+        Occurrence(start + token.start, start + token.end, token.word)
+        for start, chunk in _candidate_chunks(f"{text} ", wanted)
         for token in _tokens_of_chunk(chunk)
         if token.word in wanted
     ]
 
 
-def _suspects(text: str, wanted: Collection[str]) -> Iterable[tuple[int, str]]:
-    """The chunks between spaces that may hold a wanted word, with their starts."""
+def _candidate_chunks(text: str, wanted: Collection[str]) -> Iterable[tuple[int, str]]:
+    """The space-separated chunks that may contain a wanted word, with their offsets."""
     if not text.isascii():
         chunks = text.split(" ")
         return zip(
@@ -46,20 +56,20 @@ def _suspects(text: str, wanted: Collection[str]) -> Iterable[tuple[int, str]]:
     return ((start, text[start : text.find(" ", start)]) for start in sorted(starts))
 
 
-def richest(found: Sequence[Place], worth: Mapping[str, float]) -> int:
-    """The first match of the stretch whose distinct words are worth the most."""
+def best_start(found: Sequence[Occurrence], weights: Mapping[str, float]) -> int:
+    """The offset of the first match in the window whose distinct words weigh the most."""
     best, most, last = 0, 0.0, 0
     for first, place in enumerate(found):
         while last < len(found) and found[last].start < place.start + LENGTH - 2 * _LEAD:
             last += 1
-        value = sum(worth[word] for word in sorted({one.word for one in found[first:last]}))
+        value = sum(weights[word] for word in sorted({one.word for one in found[first:last]}))
         if value > most:
             best, most = place.start, value
     return best
 
 
 def excerpt(text: str, focus: int) -> tuple[str, int]:
-    """A stretch that starts a little before `focus`, and what its offsets lack of the text's."""
+    """A snippet that starts a little before `focus`, and its offset in the text."""
     start = max(min(focus - _LEAD, len(text) - LENGTH), 0)
     if (sentence := text.rfind(". ", start, focus)) >= 0 and len(text) > LENGTH:
         start = sentence + 2
@@ -72,7 +82,7 @@ def excerpt(text: str, focus: int) -> tuple[str, int]:
     return f"{before}{text[start:end]}{after}", start - len(before)
 
 
-def within(found: Iterable[Place], shift: int, length: int) -> list[tuple[int, int]]:
-    """The places that lie in an excerpt, as its own offsets."""
-    moved = ((place.start - shift, place.end - shift) for place in found)
+def within(found: Iterable[Occurrence], offset: int, length: int) -> list[tuple[int, int]]:
+    """The spans of the occurrences that are inside a snippet, relative to its start."""
+    moved = ((place.start - offset, place.end - offset) for place in found)
     return [(start, end) for start, end in moved if start >= 0 and end <= length]

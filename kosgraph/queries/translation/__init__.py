@@ -1,4 +1,5 @@
-"""Turn words of one language into weighted words of another, with nothing but thesauri.
+"""Translate words of one language into weighted words of another, using only thesauri.
 
-`learning` makes a translator from the thesauri, and `bridge` aims it at the words of a `lexicon`.
+`learning` builds a translator from the thesauri. `corpus_translator` applies it to the `lexicon`
+of a corpus.
 """

@@ -1,7 +1,7 @@
-"""Which words of parallel texts translate each other.
+"""Word alignment: find the words of parallel texts that are translations of each other.
 
 IBM model 1 (Brown et al. 1993) runs in both directions, and each round counts the geometric mean
-of the two posteriors, so that the directions come to agree (Liang, Taskar and Klein 2006).
+of the two posteriors, so that the directions converge (Liang, Taskar and Klein 2006).
 """
 
 from collections.abc import Sequence
@@ -20,13 +20,13 @@ class Alignment(NamedTuple):
     sources: list[str]  # sorted, as are the targets
     targets: list[str]
     links: Links  # sorted; a link weighs √(p(target | source) · p(source | target))
-    witness: Ints  # for each link, the first pair of texts that has both its words
+    origins: Ints  # for each link, the first pair of texts that contains both its words
 
 
 def align(sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]) -> Alignment:
-    """`sources[i]` and `targets[i]` are the words of two texts that say the same."""
-    source_words, source_at, source_lengths = _running_words(sources)
-    target_words, target_at, target_lengths = _running_words(targets)
+    """`sources[i]` and `targets[i]` are the words of two texts with the same meaning."""
+    source_words, source_at, source_lengths = _tokens(sources)
+    target_words, target_at, target_lengths = _tokens(targets)
     text_of = np.repeat(np.arange(len(sources)), source_lengths)
     target_starts = np.cumsum(target_lengths) - target_lengths
     left, right = spans(target_starts[text_of], target_lengths[text_of])
@@ -45,7 +45,7 @@ def align(sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]) ->
     return Alignment(source_words, target_words, links, text_of[left[first]])
 
 
-def _running_words(texts: Sequence[Sequence[str]]) -> tuple[list[str], Ints, Ints]:
+def _tokens(texts: Sequence[Sequence[str]]) -> tuple[list[str], Ints, Ints]:
     distinct, numbers = numbered(list(chain.from_iterable(texts)))
     return distinct, numbers.astype(np.int64), np.fromiter(map(len, texts), np.int64, len(texts))
 

@@ -24,47 +24,47 @@ from kosgraph.text.words import words
 
 IDEOGRAPHIC = "zh", "ja"
 
-_LEAST_WEIGHT = 0.02
-_LEAST_COGNATE_WEIGHT = 0.22
-_MOST_COGNATE_CANDIDATES = 20_000
-_MOST_WORD_PAIRINGS = 10_000_000
+_MIN_WEIGHT = 0.02
+_MIN_COGNATE_WEIGHT = 0.22
+_MAX_COGNATE_CANDIDATES = 20_000
+_MAX_WORD_PAIRINGS = 10_000_000
 _PIVOT_WEIGHT = 0.8
-_GRAM_SIZES = 3, 4
-_IDEOGRAPH_GRAM_SIZES = 1, 2
+_NGRAM_SIZES = 3, 4
+_IDEOGRAPH_NGRAM_SIZES = 1, 2
 
 
 @dataclass(frozen=True)
 class Translator:
-    """What some thesauri teach about one pair of languages, whatever the corpus."""
+    """A translation model for one pair of languages. It does not depend on any corpus."""
 
     source: Lexicon
-    uses: Ints  # for each source word, the number of parallel texts that have it
-    source_lookalikes: NgramIndex
+    uses: Ints  # for each source word, the number of parallel texts that contain it
+    source_ngrams: NgramIndex
     target_stems: list[str]
     target_words: list[str]  # the shortest word of each of those stems
     dictionary: Sparse  # source stems × target stems
-    witnesses: Ints  # for each of its cells: the thesaurus and the concept that show it best
+    origins: Ints  # for each dictionary entry, the (thesaurus, concept) that is its best example
     spelling: Spelling
 
     def uses_of(self, words: Sequence[str]) -> Floats:
         return np.append(self.uses, 0.0)[positions(self.source.words, words)]
 
 
-class _Parallel(NamedTuple):
+class _ParallelText(NamedTuple):
     source: tuple[str, ...]
     target: tuple[str, ...]
     thesaurus: int
     concept: int
 
 
-class _WordList(NamedTuple):
+class _AlignedTexts(NamedTuple):
     words: Alignment
-    stems: Alignment  # whose witnesses are (thesaurus, concept) rows
+    stems: Alignment  # whose origins are (thesaurus, concept) rows
     uses: Counter[str]
 
 
 def translator(graph: Graph, thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator:
-    """The cached translator from one primary subtag to another. No thesauri are fine too."""
+    """The cached translator from one primary subtag to another. `thesauri` may be empty."""
     key = cache_key(thesauri, f"translator {source} {target}")
     return graph.cache.get(
         key, version_of(thesauri), Translator, lambda: learn(thesauri, source, target)
@@ -72,7 +72,7 @@ def translator(graph: Graph, thesauri: Sequence[Thesaurus], source: str, target:
 
 
 def cache_key(thesauri: Sequence[Thesaurus], what: str) -> Key:
-    """For something that is learned from several thesauri together."""
+    """The cache key for a value that is derived from several thesauri together."""
     return Key("Vocabulary", "", what, tuple(("Vocabulary", one.name) for one in thesauri))
 
 
@@ -81,19 +81,20 @@ def version_of(thesauri: Sequence[Thesaurus]) -> str:
 
 
 def ngram_sizes(language: str) -> tuple[int, int]:
-    """The lengths of the smallest pieces of a word that say something of its meaning."""
-    return _IDEOGRAPH_GRAM_SIZES if language in IDEOGRAPHIC else _GRAM_SIZES
+    """The lengths of the shortest character n-grams that carry meaning in a language."""
+    return _IDEOGRAPH_NGRAM_SIZES if language in IDEOGRAPHIC else _NGRAM_SIZES
 
 
 def learn(thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator:
-    with task(f"Learning to read {source} for documents in {target}", 3) as advance:
+    with task(f"Learning to translate {source} into {target}", 3) as advance:
         by_word, by_stem, uses = _dictionary(thesauri, source, target)
         advance(1)
         if pivot := _pivot(thesauri, source, target):
-            there, back = _dictionary(thesauri, source, pivot), _dictionary(thesauri, pivot, target)
-            by_word = _with_detour(by_word, there.words, back.words)
-            by_stem = _with_detour(by_stem, there.stems, back.stems)
-            uses |= there.uses
+            to_pivot = _dictionary(thesauri, source, pivot)
+            from_pivot = _dictionary(thesauri, pivot, target)
+            by_word = _with_pivot(by_word, to_pivot.words, from_pivot.words)
+            by_stem = _with_pivot(by_stem, to_pivot.stems, from_pivot.stems)
+            uses |= to_pivot.uses
         advance(1)
         links, shape = by_stem.links, (len(by_stem.sources), len(by_stem.targets))
         longest_first = sorted(by_word.targets, key=len, reverse=True)
@@ -105,45 +106,45 @@ def learn(thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator
             by_stem.targets,
             [word_of[stem] for stem in by_stem.targets],
             sparse(links.start, links.end, shape, links.weight),
-            by_stem.witness,
+            by_stem.origins,
             _spelling(by_word),
         )
 
 
-def _dictionary(thesauri: Sequence[Thesaurus], source: str, target: str) -> _WordList:
+def _dictionary(thesauri: Sequence[Thesaurus], source: str, target: str) -> _AlignedTexts:
     texts = _parallel_texts(thesauri, source, target)
     concepts = np.array([text[2:] for text in texts], np.int32).reshape(-1, 2)
 
     def aligned(left: Sequence[Sequence[str]], right: Sequence[Sequence[str]]) -> Alignment:
         found = align(left, right)
-        strong = found.links.weight >= _LEAST_WEIGHT
+        strong = found.links.weight >= _MIN_WEIGHT
         return found._replace(
-            links=found.links.only(strong), witness=concepts[found.witness[strong]]
+            links=found.links.only(strong), origins=concepts[found.origins[strong]]
         )
 
     sources, targets = [text.source for text in texts], [text.target for text in texts]
-    return _WordList(
+    return _AlignedTexts(
         aligned(sources, targets),
         aligned([stems(one, source) for one in sources], [stems(one, target) for one in targets]),
         Counter(word for one in sources for word in set(one)),
     )
 
 
-def _parallel_texts(thesauri: Sequence[Thesaurus], source: str, target: str) -> list[_Parallel]:
-    """The shortest first: they are the best witnesses, and the ones to keep of a huge thesaurus."""
-    found: dict[tuple[tuple[str, ...], ...], _Parallel] = {}
+def _parallel_texts(thesauri: Sequence[Thesaurus], source: str, target: str) -> list[_ParallelText]:
+    """Shortest first: short texts are the best examples, and the list may be truncated."""
+    found: dict[tuple[tuple[str, ...], ...], _ParallelText] = {}
     for number, thesaurus in enumerate(thesauri):
         for concept, left, right in _equivalents(thesaurus, source, target):
             pair = tuple(words(left)), tuple(words(right))
             if all(pair):
-                found.setdefault(pair, _Parallel(*pair, number, concept))
+                found.setdefault(pair, _ParallelText(*pair, number, concept))
     texts = sorted(found.values(), key=lambda text: len(text.source) * len(text.target))
     pairings = np.cumsum([len(text.source) * len(text.target) for text in texts])
-    return texts[: np.searchsorted(pairings, _MOST_WORD_PAIRINGS)]
+    return texts[: np.searchsorted(pairings, _MAX_WORD_PAIRINGS)]
 
 
 def _equivalents(thesaurus: Thesaurus, source: str, target: str) -> Iterator[tuple[int, str, str]]:
-    """Labels of which at least one is preferred, and notes of one kind."""
+    """Pairs of a concept's labels (at least one is preferred), and pairs of notes of one kind."""
     live = ~thesaurus.deprecated
     labels, notes = thesaurus.labels, thesaurus.notes
     for texts, usable in (labels, ~thesaurus.excluded), (notes, True):
@@ -166,50 +167,51 @@ def _by_concept(texts: Texts, chosen: list[int], language: str) -> dict[int, lis
 
 
 def _pivot(thesauri: Sequence[Thesaurus], source: str, target: str) -> str | None:
-    """A third language through which far more concepts connect the two than do directly."""
+    """A third language that links the two through far more concepts than they share directly."""
 
     def shared(*languages: str) -> int:
         return sum(len(one) for one in thesauri if set(languages) <= set(one.languages))
 
     others = dict.fromkeys(language for one in thesauri for language in one.languages)
-    reach = {
+    coverage = {
         other: min(shared(source, other), shared(other, target))
         for other in others
         if other not in (source, target)
     }
-    best = max(reach, key=lambda other: (reach[other], other == "en"), default=None)
-    return best if best and reach[best] > 1.5 * shared(source, target) else None
+    best = max(coverage, key=lambda other: (coverage[other], other == "en"), default=None)
+    return best if best and coverage[best] > 1.5 * shared(source, target) else None
 
 
-def _with_detour(direct: Alignment, there: Alignment, back: Alignment) -> Alignment:
-    """Add the links that go by way of a third language."""
-    sources = sorted({*direct.sources, *there.sources})
-    targets = sorted({*direct.targets, *back.targets})
-    onward = sparse(*back.links[:2], (len(back.sources), len(back.targets)), back.links.weight)
-    middle = positions(back.sources, there.targets)[there.links.end]
+def _with_pivot(direct: Alignment, to_pivot: Alignment, from_pivot: Alignment) -> Alignment:
+    """Add the links that go through a pivot language."""
+    sources = sorted({*direct.sources, *to_pivot.sources})
+    targets = sorted({*direct.targets, *from_pivot.targets})
+    shape = len(from_pivot.sources), len(from_pivot.targets)
+    onward = sparse(*from_pivot.links[:2], shape, from_pivot.links.weight)
+    middle = positions(from_pivot.sources, to_pivot.targets)[to_pivot.links.end]
     first = np.flatnonzero(middle >= 0)
     owner, second = cells_of(onward, middle[first])
     first = first[owner]
-    detours = Links(
-        positions(sources, there.sources)[there.links.start[first]],
-        positions(targets, back.targets)[onward.indices[second]],
-        _PIVOT_WEIGHT * there.links.weight[first] * onward.data[second],
+    indirect = Links(
+        positions(sources, to_pivot.sources)[to_pivot.links.start[first]],
+        positions(targets, from_pivot.targets)[onward.indices[second]],
+        _PIVOT_WEIGHT * to_pivot.links.weight[first] * onward.data[second],
     )
-    straight = Links(
+    known = Links(
         positions(sources, direct.sources)[direct.links.start],
         positions(targets, direct.targets)[direct.links.end],
         direct.links.weight,
     )
-    links = Links.joined(straight, detours)
+    links = Links.joined(known, indirect)
     best = links.strongest()
-    best = best[links.weight[best] >= _LEAST_WEIGHT]
-    witness = np.concatenate([direct.witness, there.witness[first]])
-    return Alignment(sources, targets, links.only(best), witness[best])
+    best = best[links.weight[best] >= _MIN_WEIGHT]
+    origins = np.concatenate([direct.origins, to_pivot.origins[first]])
+    return Alignment(sources, targets, links.only(best), origins[best])
 
 
 def _spelling(by_word: Alignment) -> Spelling:
     sources, targets = romanised(by_word.sources), romanised(by_word.targets)
-    likely = by_word.links.only(by_word.links.weight > _LEAST_COGNATE_WEIGHT)
+    likely = by_word.links.only(by_word.links.weight > _MIN_COGNATE_WEIGHT)
     pairs = [(sources[i], targets[j]) for i, j in zip(likely.start, likely.end, strict=True)]
     pairs = [pair for pair in pairs if all(2 < len(word) < MAX_LETTERS for word in pair)]
-    return Spelling.learned(pairs[:: len(pairs) // _MOST_COGNATE_CANDIDATES + 1], sources)
+    return Spelling.learned(pairs[:: len(pairs) // _MAX_COGNATE_CANDIDATES + 1], sources)

@@ -1,4 +1,4 @@
-"""A sorted list of one language's words with their stems, which follows a corpus as it changes."""
+"""A sorted list of one language's words with their stems. It can be updated incrementally."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Lexicon:
 
     @classmethod
     def of(cls, words: list[str], language: str, earlier: "Lexicon | None" = None) -> "Lexicon":
-        """`words` are sorted and distinct. An `earlier` lexicon saves work and changes nothing."""
+        """`words` are sorted and distinct. An `earlier` lexicon only makes this faster."""
         earlier = earlier or cls(language, [], [], np.empty(0, np.int32))
         moved, added = renumbering(earlier.words, words)
         kept = moved >= 0
@@ -54,12 +54,12 @@ class Lexicon:
 def renumbering(old: list[str], new: list[str]) -> tuple[Ints, Ints]:
     """Where each old name is in the new sorted list (-1 if gone), and where the added ones are.
 
-    Whole stretches are compared at once, so a few changes among a million names are found quickly.
+    Whole ranges are compared at once, so a few changes among a million names are found quickly.
     """
     moved = np.full(len(old), -1, np.int32)
-    stretches = [(0, len(old), 0, len(new))]
-    while stretches:
-        start, stop, first, last = stretches.pop()
+    ranges = [(0, len(old), 0, len(new))]
+    while ranges:
+        start, stop, first, last = ranges.pop()
         if stop - start == last - first and old[start:stop] == new[first:last]:
             moved[start:stop] = np.arange(first, last)
         elif start < stop and first < last:
@@ -67,7 +67,7 @@ def renumbering(old: list[str], new: list[str]) -> tuple[Ints, Ints]:
             cut = bisect_left(new, old[middle], first, last)
             stays = cut < last and new[cut] == old[middle]
             moved[middle] = cut if stays else -1
-            stretches += [(start, middle, first, cut), (middle + 1, stop, cut + stays, last)]
+            ranges += [(start, middle, first, cut), (middle + 1, stop, cut + stays, last)]
     added = np.ones(len(new), bool)
     added[moved[moved >= 0]] = False
     return moved, np.flatnonzero(added)

@@ -1,4 +1,4 @@
-"""Weighted links between numbered things, as plain arrays: small sparse products cost far more."""
+"""Weighted links between numbered items. Plain arrays are faster than small sparse matrices."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class Links(NamedTuple):
 
     @classmethod
     def exact(cls, ends: Ints) -> "Links":
-        """From each position to its entry, unless that is -1."""
+        """Link each position `i` to `ends[i]` with weight 1, unless `ends[i]` is -1."""
         found = np.flatnonzero(ends >= 0)
         return cls(found, ends[found], np.ones(len(found)))
 
@@ -35,7 +35,7 @@ class Links(NamedTuple):
         return self.start.astype(np.int64) << 32 | self.end
 
     def strongest(self) -> Ints:
-        """Which link is the strongest between each start and end, in the order of `pairs`."""
+        """The index of the strongest link for each (start, end), in the order of `pairs`."""
         pairs = self.pairs()
         order = np.lexsort((-self.weight, pairs))
         return order[np.flatnonzero(np.diff(pairs[order], prepend=-1))]
@@ -51,12 +51,12 @@ class Links(NamedTuple):
 
 
 def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Every place within some spans, with the number of the span that it is in."""
+    """For every position in the spans: the number of its span, and the position itself."""
     owner = np.repeat(np.arange(len(starts)), lengths)
     return owner, np.arange(len(owner)) + (starts - (np.cumsum(lengths) - lengths))[owner]
 
 
 def cells_of(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints]:
-    """For each cell of these rows: which of `rows` it is in, and its place in the matrix's data."""
+    """For each cell of these rows: its index in `rows`, and its index in the matrix's data."""
     starts = matrix.indptr[rows]
     return spans(starts, matrix.indptr[rows + 1] - starts)

@@ -1,4 +1,4 @@
-"""Find the words that look most like a given one, by the cosine of their character n-grams."""
+"""Find the words with the most similar spelling, by the cosine of their character n-grams."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,19 +37,19 @@ class NgramIndex:
         return NgramIndex(self.sizes, _normalised(kept + placed))
 
     def nearest(self, words: Sequence[str], k: int) -> Links:
-        """From each of `words` to its k nearest, with their cosines."""
+        """Link each of `words` to the k most similar indexed words, weighted by cosine."""
         word, gram = _grams(words, self.sizes)
         if not (len(gram) and self.postings.nnz):
             return Links.exact(np.empty(0, np.int32))
-        rarity = _squared_rarity(self.postings, gram)
-        weights = (rarity / np.sqrt(np.bincount(word, rarity))[word]).astype(np.float32)
+        idf = _squared_idf(self.postings, gram)
+        weights = (idf / np.sqrt(np.bincount(word, idf))[word]).astype(np.float32)
         starts = np.searchsorted(word, np.arange(len(words) + 1)).astype(np.int32)
-        asked = csr_array((weights, gram, starts), (len(words), _HASHES))
-        return Links(*top_of_product(asked, self.postings, k))
+        queries = csr_array((weights, gram, starts), (len(words), _HASHES))
+        return Links(*top_of_product(queries, self.postings, k))
 
 
 def _grams(words: Sequence[str], sizes: Sequence[int]) -> tuple[Ints, Ints]:
-    """Words' numbers beside their n-grams' hashes, in order. Spaces mark a word's ends."""
+    """Sorted pairs of a word's number and an n-gram's hash. Spaces mark the ends of a word."""
     codes = np.frombuffer(f" {'  '.join(words)} ".encode("utf-32-le"), np.uint32)
     lengths = np.fromiter(map(len, words), np.int64, len(words)) + 2
     owner = np.repeat(np.arange(len(words)), lengths)
@@ -72,12 +72,12 @@ def _postings(words: Sequence[str], sizes: Sequence[int]) -> Sparse:
     return sparse(gram, word, (_HASHES, len(words)))
 
 
-def _squared_rarity(postings: Sparse, grams: Ints) -> Floats:
-    holders = postings.indptr[grams + 1] - postings.indptr[grams]
-    rarity: Floats = np.log((postings.shape[1] + 2) / (holders + 1))
-    return (rarity**2).astype(np.float32)
+def _squared_idf(postings: Sparse, grams: Ints) -> Floats:
+    frequencies = postings.indptr[grams + 1] - postings.indptr[grams]
+    idf: Floats = np.log((postings.shape[1] + 2) / (frequencies + 1))
+    return (idf**2).astype(np.float32)
 
 
 def _normalised(postings: Sparse) -> Sparse:
-    norms = np.sqrt(_squared_rarity(postings, np.arange(_HASHES)) @ postings)
+    norms = np.sqrt(_squared_idf(postings, np.arange(_HASHES)) @ postings)
     return with_values(postings, 1 / norms[postings.indices])

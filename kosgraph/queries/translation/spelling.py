@@ -1,9 +1,9 @@
-"""How names and cognates are spelt in another language, also in another script.
+"""A transliteration model: how names and cognates are spelt in another language or script.
 
-Both words are first put in Latin letters. Each letter of the target word, and each of its two
+Both words are first romanised. Each letter of the target word, and each of its two
 ends, then emits none, one or two letters of the source word. Expectation maximisation learns the
-odds from a dictionary's pairs, and finds the cognates among them by itself: the other pairs are
-put down to chance. With few pairs or none, what remains is a prior of letters that sound alike.
+odds from a dictionary's pairs, and identifies the cognates among them: it explains the other
+pairs as chance. With few or no pairs, the model falls back on a prior of letters that sound alike.
 """
 
 import string
@@ -34,11 +34,11 @@ _PAIRS_AT_ONCE = 4096
 
 
 class _Latin(dict[int, str]):
-    """A table for `str.translate` that learns each character when it first meets it."""
+    """A table for `str.translate` that adds each character on first use."""
 
     def __missing__(self, code: int) -> str:
         letters = "".join(filter(str.isalpha, anyascii(chr(code)).lower()))
-        # Alef and its like carry a vowel, which anyascii leaves out.
+        # Alef and similar letters stand for a vowel, which anyascii omits.
         self[code] = letters or ("a" if chr(code).isalpha() else "")
         return self[code]
 
@@ -53,14 +53,14 @@ def romanised(words: Sequence[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Spelling:
-    """All words here are romanised."""
+    """The transliteration model. All its methods take romanised words."""
 
     emissions: Floats  # target letters × source pieces
     trigrams: Floats  # p(letter | the two before it) in the source language
 
     @classmethod
     def learned(cls, pairs: Sequence[tuple[str, str]], source_words: Sequence[str]) -> "Spelling":
-        """From (source, target) pairs of words, of which some are cognates."""
+        """Train on (source, target) pairs of words, some of which are cognates."""
         prior = _prior()
         model = cls(prior, _trigrams(source_words))
         if not pairs:
@@ -80,7 +80,7 @@ class Spelling:
         likelihood = np.zeros(len(i))
         for chosen, lattice in _lattices(sources, targets, i, j):
             likelihood[chosen] = lattice.likelihood(self.emissions)
-        # Nonsense is so unlike the language that any spelling would seem likelier than chance.
+        # Without this floor, any spelling of a nonsense word would seem likelier than chance.
         random_letters = float(_SIZE) ** -np.minimum(
             [len(word) + 1 for word in sources], MAX_LETTERS
         )
@@ -186,7 +186,7 @@ def _trigrams(words: Sequence[str]) -> Floats:
 
 
 def _prior() -> Floats:
-    """A letter mostly stays, or becomes one that sounds alike; vowels come and go."""
+    """A letter usually stays or becomes a similar sound. Vowels are often added or dropped."""
     one = np.full((_SIZE, _SIZE), 0.01)
     for group in _ALIKE:
         codes = _CODES[list(group.encode())]

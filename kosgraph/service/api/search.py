@@ -1,74 +1,113 @@
-"""A corpus's search. Its machinery is imported on first use, so that other commands start fast."""
+"""The search methods of a corpus. Search is imported on first use, so other commands start fast."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING
 
 from kosgraph.arrays import several
 from kosgraph.bulk import in_bulk
-from kosgraph.errors import InputError, listed, require_positive
+from kosgraph.errors import InputError, listed
 from kosgraph.loaders.formats.files import FilePath
 from kosgraph.loaders.formats.judgements import read_judgements
 from kosgraph.loaders.formats.queries import Queries, read_queries
 from kosgraph.queries.search.results import Hits, Ranking, Run, Scored
+from kosgraph.queries.search.signals import SignalName
 from kosgraph.service.api.handle import Handle
 from kosgraph.store.documents import Document, full_text
 from kosgraph.text.words import words
 
 if TYPE_CHECKING:
     from kosgraph.queries.search.evaluation import Judgements, SearchEvaluation
-    from kosgraph.queries.search.searcher import By, Searcher
+    from kosgraph.queries.search.searcher import Searcher
     from kosgraph.queries.selection import Where
 
 
 class SearchQuestions(Handle):
+    """The search methods of `Corpus`."""
+
     def search(
         self,
         text: str,
         *,
         lang: str | None = None,
         k: int = 10,
-        by: By | None = None,
+        by: SignalName | None = None,
         offset: int = 0,
         doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
         by_concept: int = 0,
     ) -> Hits:
-        """The k best documents after the first `offset`, each with the evidence for it.
+        """Find the documents that best match a query, in any language, with evidence.
 
-        `lang` is the query's language, which is otherwise chosen. `by` uses only words or only
-        angles. Hits are in `doc_lang`, fit `where`, and are under each `concept`. `by_concept`
-        counts the hits under that many concepts.
+        Args:
+            text: The query, as plain text.
+            lang: The language of the query. By default, it is detected.
+            k: The maximum number of hits.
+            by: Use only one signal, `"words"` or `"angles"`. By default, all are combined.
+            offset: The number of hits to skip, for paging.
+            doc_lang: Return only documents in this language, or in one of these languages.
+            where: Return only documents with this metadata, as `{field: value or values}`.
+            concept: Return only documents that mention or are about this concept or a narrower
+                one. If there are several concepts, a document must match all of them.
+            by_concept: The number of facets: concepts that are typical of the best hits, each with
+                its number of hits.
+
+        Raises:
+            InputError: The query has no words, or `by="angles"` and no space supports the query.
+
+        Example:
+            hits = kg.corpus("demo").search("precio del oro", k=3, doc_lang="en")
+            for hit in hits:
+                print(hit.id, hit.score, hit.snippet.text)
         """
-        from kosgraph.queries.search.pages import page
+        from kosgraph.queries.search.pages import Paging
 
-        _check_page(k, offset, by_concept)
+        paging = Paging(k, offset, by_concept)
         if not isinstance(text, str) or not words(text):
             raise InputError("The query has no words. Give some text to search for.")
         searcher = self._searcher(by, doc_lang, where, concept)
-        scoring = searcher.score(text, searcher.language(text, lang))
-        return page(searcher, scoring, k, offset, by_concept)
+        return searcher.search(text, searcher.language(text, lang), paging)
 
     def similar(
         self,
         id: str,
         *,
         k: int = 10,
-        by: By | None = None,
+        by: SignalName | None = None,
         offset: int = 0,
         doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
         by_concept: int = 0,
     ) -> Hits:
-        """More like this document, in any language. The options are those of `search`."""
-        from kosgraph.queries.search.pages import page
+        """Find the documents that are most similar to a document, in any language.
 
-        _check_page(k, offset, by_concept)
-        searcher = self._searcher(by, doc_lang, where, concept)
-        return page(searcher, searcher.score_like(id), k, offset, by_concept)
+        Args:
+            id: The id of the document. The document itself is not returned.
+            k: The maximum number of hits.
+            by: Use only one signal, `"words"` or `"angles"`. By default, all are combined.
+            offset: The number of hits to skip, for paging.
+            doc_lang: Return only documents in this language, or in one of these languages.
+            where: Return only documents with this metadata, as `{field: value or values}`.
+            concept: Return only documents that mention or are about this concept or a narrower
+                one. If there are several concepts, a document must match all of them.
+            by_concept: The number of facets: concepts that are typical of the best hits, each with
+                its number of hits.
+
+        Raises:
+            NotFoundError: The corpus has no document with this id.
+
+        Example:
+            hits = kg.corpus("demo").similar("en-01", k=3)
+            print([hit.id for hit in hits])
+        """
+        from kosgraph.queries.search.pages import Paging
+
+        paging = Paging(k, offset, by_concept)
+        return self._searcher(by, doc_lang, where, concept).similar(id, paging)
 
     @in_bulk()
     def search_batch(
@@ -77,29 +116,43 @@ class SearchQuestions(Handle):
         *,
         lang: str | None = None,
         k: int = 10,
-        by: By | None = None,
+        by: SignalName | None = None,
         evidence: bool = False,
         doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
         encoding: str | None = None,
     ) -> Run:
-        """What `search` finds for each query: ids and scores, or whole hits with `evidence`.
+        """Search for many queries at once. The scores are the same as those of `search`.
 
-        `lang` is for the queries that do not have a language of their own.
+        Args:
+            queries: A file of queries, a mapping from ids to texts, or a list of texts.
+            lang: The language of the queries that do not state one. By default, it is detected.
+            k: The maximum number of hits for each query.
+            by: Use only one signal, `"words"` or `"angles"`. By default, all are combined.
+            evidence: Return complete `Hit` objects instead of only ids and scores. This is as slow
+                as searching for each query separately.
+            doc_lang: Return only documents in this language, or in one of these languages.
+            where: Return only documents with this metadata, as `{field: value or values}`.
+            concept: Return only documents that mention or are about this concept or a narrower
+                one. If there are several concepts, a document must match all of them.
+            encoding: The text encoding of the file, if it is not UTF-8.
+
+        Example:
+            run = kg.corpus("demo").search_batch({"q1": "wheat harvest", "q2": "Goldpreis"}, k=5)
+            for ranking in run:
+                print(ranking.id, [hit.id for hit in ranking])
         """
-        from kosgraph.queries.search.pages import page
+        from kosgraph.queries.search.pages import Paging
 
-        require_positive(k=k)
-        asked = read_queries(queries, encoding)
+        paging = Paging(k)
+        by_id = read_queries(queries, encoding)
         searcher = self._searcher(by, doc_lang, where, concept)
         if not evidence:
-            return _run(searcher, asked, lang, k)
-        rankings = []
-        for id_, text, language in zip(asked, *_read(searcher, asked, lang), strict=True):
-            hits: tuple[Scored, ...] = page(searcher, searcher.score(text, language), k).results
-            rankings.append(Ranking(hits, id_, language))
-        return Run(tuple(rankings))
+            return _run(searcher, by_id, lang, k)
+        texts, languages = _texts_and_languages(searcher, by_id, lang)
+        pages = map(searcher.search, texts, languages, repeat(paging))
+        return Run(tuple(map(Ranking, (hits.results for hits in pages), by_id, languages)))
 
     def evaluate_search(
         self,
@@ -107,34 +160,50 @@ class SearchQuestions(Handle):
         qrels: FilePath | Judgements,
         *,
         lang: str | None = None,
-        by: By | None = None,
+        by: SignalName | None = None,
         measure: str | Sequence[str] = (),
         encoding: str | None = None,
     ) -> SearchEvaluation:
-        """How well the queries find what `qrels` judges relevant, beside plain BM25.
+        """Evaluate search against relevance judgements, and compare it with plain BM25.
 
-        Each `measure` is written as in ir-measures, such as `nDCG@10` or `P(rel=2)@5`.
+        Args:
+            queries: A file of queries, a mapping from ids to texts, or a list of texts.
+            qrels: A file of judgements in TREC or BEIR format, or a mapping of the form
+                `{query id: {document id: grade}}`.
+            lang: The language of the queries that do not state one. By default, it is detected.
+            by: Use only one signal, `"words"` or `"angles"`. By default, all are combined.
+            measure: One or more measures in the notation of ir-measures, such as `P(rel=2)@5`.
+                The default is nDCG@10, RR@10, P@1 and R@100.
+            encoding: The text encoding of the files, if it is not UTF-8.
+
+        Raises:
+            InputError: A measure is unknown, or no query has a judgement.
+
+        Example:
+            queries, qrels = {"q1": "precio del oro"}, {"q1": {"en-01": 1}}
+            report = kg.corpus("demo").evaluate_search(queries, qrels)
+            print(report[0].measure, report[0].score)
         """
         from kosgraph.queries.search import evaluation
         from kosgraph.queries.search.measures import parse_measure
 
         measures = [parse_measure(name) for name in several(measure) or evaluation.MEASURES]
-        asked = read_queries(queries, encoding)
+        by_id = read_queries(queries, encoding)
         grades = qrels if isinstance(qrels, Mapping) else read_judgements(qrels, encoding)
-        judged = {id_: query for id_, query in asked.items() if id_ in grades}
+        judged = {id_: query for id_, query in by_id.items() if id_ in grades}
         if not judged:
             raise InputError(
-                f"No query has a judgement. The queries' ids are {listed(list(asked), 3)}, "
-                f"and the judged ones {listed(list(grades), 3)}."
+                f"No query has a judgement. The query ids are {listed(list(by_id), 3)}, but the "
+                f"judgements are for {listed(list(grades), 3)}. Use the same ids in both."
             )
         searcher, depth = self._searcher(by), max(one.depth for one in measures)
-        runs = (_run(searcher, judged, lang, depth, plain=plain) for plain in (False, True))
+        runs = (_run(searcher, judged, lang, depth, baseline=plain) for plain in (False, True))
         found = evaluation.figures(measures, grades, *runs)
-        return evaluation.SearchEvaluation(found, len(judged), len(asked) - len(judged))
+        return evaluation.SearchEvaluation(found, len(judged), len(by_id) - len(judged))
 
     def _searcher(
         self,
-        by: By | None,
+        by: SignalName | None,
         doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
@@ -143,22 +212,15 @@ class SearchQuestions(Handle):
         from kosgraph.queries.search.searcher import Searcher
 
         filters = Filters(doc_lang, where, several(concept))
-        return Searcher(self._graph, self._graph.probe(), self.name, by, filters)
+        return Searcher(self._graph, self.name, by, filters)
 
 
-def _check_page(k: int, offset: int, by_concept: int) -> None:
-    require_positive(k=k)
-    if min(offset, by_concept) < 0:
-        raise InputError("offset and by_concept must be 0 or more.")
-
-
-def _read(
+def _texts_and_languages(
     searcher: Searcher, queries: Mapping[str, Document], lang: str | None
 ) -> tuple[list[str], list[str]]:
-    """Each query's text and language."""
     texts = [full_text(query.title, query.text) for query in queries.values()]
-    named = (query.lang or lang for query in queries.values())
-    return texts, list(map(searcher.language, texts, named))
+    given = (query.lang or lang for query in queries.values())
+    return texts, list(map(searcher.language, texts, given))
 
 
 def _run(
@@ -167,12 +229,12 @@ def _run(
     lang: str | None,
     k: int,
     *,
-    plain: bool = False,
+    baseline: bool = False,
 ) -> Run:
-    texts, languages = _read(searcher, queries, lang)
+    texts, languages = _texts_and_languages(searcher, queries, lang)
     id_of = searcher.snapshot.ids.__getitem__
     found = (
         tuple(map(Scored, map(id_of, documents.tolist()), scores.tolist()))
-        for documents, scores in searcher.rank(texts, languages, k, plain=plain)
+        for documents, scores in searcher.rank(texts, languages, k, baseline=baseline)
     )
     return Run(tuple(map(Ranking, found, queries, languages)))

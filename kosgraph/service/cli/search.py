@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from kosgraph.queries.search.signals import SIGNALS
 from kosgraph.records import Record
 from kosgraph.service.cli.common import (
     connection,
@@ -14,10 +15,8 @@ from kosgraph.service.cli.common import (
     where_option,
 )
 
-_lang = click.option("--lang", help="The query's language. Default: choose it.")
-_by = click.option(
-    "--by", type=click.Choice(["words", "angles"]), help="Use only one kind. Default: both."
-)
+_lang = click.option("--lang", help="The query's language. Default: detect it.")
+_by = click.option("--by", type=click.Choice(SIGNALS), help="Rank by one signal. Default: all.")
 
 
 @click.command()
@@ -39,12 +38,12 @@ _by = click.option(
     type=click.IntRange(min=0),
     default=0,
     metavar="N",
-    help="Count the hits under N concepts.",
+    help="Show N typical concepts as facets, with their numbers of hits.",
 )
-@click.option("--like", metavar="ID", help="In place of TEXT: find more like this document.")
-@click.option("--queries", metavar="FILE", help="In place of TEXT: a file of queries, as in BEIR.")
+@click.option("--like", metavar="ID", help="Find documents similar to this one, instead of TEXT.")
+@click.option("--queries", metavar="FILE", help="Read queries from a file, instead of TEXT.")
 @click.option("--trec", is_flag=True, help="With --queries: print a TREC run.")
-@click.option("--evidence", is_flag=True, help="With --queries --json: whole hits, not only ids.")
+@click.option("--evidence", is_flag=True, help="With --queries --json: include the evidence.")
 @encoding_option
 @prints_result
 def search(
@@ -62,11 +61,11 @@ def search(
 ) -> Record | None:
     """Find documents in any language, with the evidence for each hit."""
     if [text, like, queries].count(None) != 2:
-        raise click.UsageError("Give one of TEXT, --like ID and --queries FILE.")
+        raise click.UsageError("Give exactly one of TEXT, --like ID and --queries FILE.")
     if queries is None and (trec or evidence):
-        raise click.UsageError("--trec and --evidence go with --queries FILE.")
+        raise click.UsageError("--trec and --evidence require --queries FILE.")
     if queries is not None and (offset or by_concept):
-        raise click.UsageError("--offset and --by-concept are for one query, not for --queries.")
+        raise click.UsageError("--offset and --by-concept cannot be used with --queries.")
     target = connection().corpus(corpus)
     if text is not None:
         return target.search(text, lang=lang, offset=offset, by_concept=by_concept, **options)
@@ -83,13 +82,13 @@ def search(
 
 @click.command("search")
 @corpus_option
-@click.option("--queries", required=True, metavar="FILE", help="The queries, as in BEIR.")
-@click.option("--qrels", required=True, metavar="FILE", help="Judgements, as in TREC or BEIR.")
+@click.option("--queries", required=True, metavar="FILE", help="A file of queries, as in BEIR.")
+@click.option("--qrels", required=True, metavar="FILE", help="Judgements in TREC or BEIR format.")
 @_lang
 @_by
 @click.option("--measure", multiple=True, metavar="NAME", help="A measure, such as AP or ERR@10.")
 @encoding_option
 @prints_result
 def eval_search(corpus: str, queries: str, qrels: str, **options: Any) -> Record:
-    """Measure a corpus's search against judgements, beside plain BM25."""
+    """Evaluate search against relevance judgements, and compare it with plain BM25."""
     return connection().corpus(corpus).evaluate_search(queries, qrels, **options)

@@ -1,6 +1,6 @@
 """Endpoints for corpora, their documents, and search."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict, Field
@@ -10,6 +10,7 @@ from kosgraph.indexing.changes.corpus_report import CorpusChange
 from kosgraph.queries.corpus_summary import CorpusDetails, CorpusSummary
 from kosgraph.queries.search.evaluation import SearchEvaluation
 from kosgraph.queries.search.results import Hits, Run
+from kosgraph.queries.search.signals import SignalName
 from kosgraph.records import Results
 from kosgraph.service.http import fields, limits
 from kosgraph.service.http.concurrency import REPORT, WRITE
@@ -19,7 +20,7 @@ from kosgraph.store.documents import Document
 
 router = Router(prefix="/api/corpora", tags=["Corpora and search"])
 
-By = Annotated[Literal["words", "angles"] | None, Field(description="Use only this ranking.")]
+By = Annotated[SignalName | None, Field(description="Use only this ranking.")]
 Metadata = bool | int | float | fields.Text | list[fields.Phrase] | None
 MeasureName = Annotated[str, Field(pattern="^(nDCG|AP|RR|P|R|Success)@[1-9][0-9]{0,2}$")]
 Grade = Annotated[int, Field(ge=0, le=100)]

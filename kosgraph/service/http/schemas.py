@@ -12,13 +12,11 @@ from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 from pydantic import Field, create_model
 
 from kosgraph.arrays import Floats
-from kosgraph.queries.angles.evidence import AngleEvidence
+from kosgraph.queries.search.results import Evidence
 from kosgraph.queries.subjects.suggestions import Suggestions
 from kosgraph.records import Record
 
-# The search results import this only for type checkers, to start faster.
-_LATE_IMPORTS = {"AngleEvidence": AngleEvidence}
-_NOT_IN_JSON = {(Suggestions, "text")}
+_NOT_IN_JSON = {(Suggestions, "text"), (Evidence, "others")}
 
 
 def json_type(hint: Any, item: Any = None) -> Any:
@@ -44,7 +42,7 @@ def _model(record: Any, item: Any) -> Any:
     name = f"{item.__name__}{record.__name__}" if item else record.__name__
     for base in getattr(record, "__orig_bases__", ()):
         item = item or get_args(base)[0]
-    hints = get_type_hints(record, localns=_LATE_IMPORTS)
+    hints = get_type_hints(record)
     summary, descriptions = _documentation(record)
     shown: dict[str, Any] = {
         one.name: (json_type(hints[one.name], item), Field(description=descriptions.get(one.name)))

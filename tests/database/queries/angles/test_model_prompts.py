@@ -8,8 +8,8 @@ import pytest
 
 from kosgraph.loaders.space import write_model
 from kosgraph.queries.angles import models
-from kosgraph.queries.angles.ranking import angle_rankers
 from kosgraph.queries.angles.spaces import open_space
+from kosgraph.queries.search.signals.angles.space_selection import angle_signals
 from kosgraph.store.encodings import encodings_of
 from kosgraph.store.snapshots import snapshot
 
@@ -57,7 +57,7 @@ def assert_prompts(kg, name, model, query_prompt, document_prompt):
     catalog = kg.graph.probe()
     opened = open_space(kg.graph, catalog, name)
     (stored,) = encodings_of(kg.graph, name, name, opened.version, ["a"]).values()
-    (ranker,) = angle_rankers(kg.graph, catalog, snapshot(kg.graph, catalog, name), "en")
+    (ranker,) = angle_signals(kg.graph, catalog, snapshot(kg.graph, catalog, name), "en")
     documents = [stored.vectors[0], opened.text_vectors([TEXT])[0]]
     queries = [ranker.queries([QUERY])[0], opened.exemplar_vectors([QUERY])[0]]
     assert np.allclose(documents, document, atol=1e-3)

@@ -8,7 +8,7 @@ import pytest
 
 import kosgraph
 from kosgraph.queries.angles import models
-from kosgraph.queries.angles.ranking import angle_rankers
+from kosgraph.queries.search.signals.angles.space_selection import angle_signals
 from kosgraph.store.snapshots import snapshot
 
 pytestmark = pytest.mark.slow
@@ -41,7 +41,7 @@ def model(kg):
 
 def ranker(kg, name, lang):
     catalog = kg.graph.probe()
-    return angle_rankers(kg.graph, catalog, snapshot(kg.graph, catalog, name), lang)[0]
+    return angle_signals(kg.graph, catalog, snapshot(kg.graph, catalog, name), lang)[0]
 
 
 def ndcg(kg, data, corpus, lang):

@@ -14,9 +14,9 @@ import pytest
 import kosgraph
 from kosgraph import ConfirmationError, InputError, NotFoundError
 from kosgraph.indexing import space_edges
-from kosgraph.queries.angles import word_ranker
-from kosgraph.queries.angles.ranking import angle_languages, angle_rankers
 from kosgraph.queries.angles.spaces import WordSpace, word_vectors
+from kosgraph.queries.search.signals.angles import word_vector_signal
+from kosgraph.queries.search.signals.angles.space_selection import angle_languages, angle_signals
 from kosgraph.store import vectors
 from kosgraph.store.snapshots import snapshot
 
@@ -110,7 +110,7 @@ def exemplar_edges(kg, name):
 
 def ranker(kg, name, lang):
     catalog = kg.graph.probe()
-    (found,) = angle_rankers(kg.graph, catalog, snapshot(kg.graph, catalog, name), lang)
+    (found,) = angle_signals(kg.graph, catalog, snapshot(kg.graph, catalog, name), lang)
     return found
 
 
@@ -286,7 +286,9 @@ def test_a_query_crosses_into_another_space(kg, fixed, german):
 
 
 def test_scores_that_caught_up_equal_those_from_an_empty_cache(kg, world, home, monkeypatch):
-    monkeypatch.setattr(word_ranker, "_SAMPLE", 2)  # so that these changes leave the centre alone
+    monkeypatch.setattr(
+        word_vector_signal, "_SAMPLE", 2
+    )  # so that these changes leave the centre alone
     ranker(kg, world.name, "en").scores(["gold"])
     world.corpus.add([{"id": "c", "text": "oil money"}, {"id": "aa", "text": "rice"}], lang="en")
     world.corpus.remove("b")

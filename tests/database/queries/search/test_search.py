@@ -97,7 +97,7 @@ def test_every_direction_in_a_mixed_corpus(news, query, lang):
     assert set(ids(hits)) == {"gold", "kupfer", "jin"}
 
 
-def test_compounds_are_met_on_either_side(news):
+def test_compounds_match_in_the_query_and_in_the_document(news):
     assert ids(news.search("Kupferpreise", lang="de", doc_lang="en"))[0] in ("copper", "gold")
     (match,) = news.search("wheat", lang="en", doc_lang="de")[0].evidence.words
     assert match.term == "weizenernte"
@@ -179,7 +179,7 @@ def test_more_like_this_crosses_languages(news):
     assert "wheat" not in ids(hits)
 
 
-def test_the_snippet_is_the_richest_stretch_of_a_long_text(kg, name):
+def test_the_snippet_is_the_best_window_of_a_long_text(kg, name):
     filler = "Nothing much happened on that day. " * 40
     text = f"Tin fell. {filler}\n\nThen tin and zinc   both rallied. {filler}"
     kg.corpus(name).add([{"title": "Zinc", "text": text}], lang="en")
@@ -238,7 +238,7 @@ def test_a_space_of_random_vectors_does_no_harm(kg, vocab, name):
     hit = corpus.search("drought cut the wheat harvest", by="angles", lang="en")[0]
     assert (hit.id, hit.evidence.shares) == ("wheat", {"angles": 1})
     assert corpus.similar("gold")
-    with pytest.raises(InputError, match="No space takes queries in 'fi'"):
+    with pytest.raises(InputError, match="No space supports queries in 'fi'"):
         corpus.search("kulta", by="angles", lang="fi")
 
 
@@ -322,7 +322,7 @@ CLIMATE = """
 """
 
 
-def test_a_guess_is_told_from_a_label_and_a_rhyme_is_none(kg, name, save):
+def test_a_guess_has_its_own_reason_and_a_rhyme_does_not_match(kg, name, save):
     kg.vocabulary(name).load(save("v.ttl", CLIMATE))
     corpus = kg.corpus(name)
     corpus.add(["mucho calor", "poca lluvia"], lang="es", vocab=name)
@@ -339,7 +339,7 @@ def test_a_guess_is_told_from_a_label_and_a_rhyme_is_none(kg, name, save):
     )
 
 
-def test_no_hits_are_put_down_to_the_filter(demo):
+def test_the_advice_names_a_filter_that_leaves_no_hits(demo):
     hits = demo.corpus("demo").search("gold", where={"topic": "Metals"})
     assert (hits.total, hits.unmatched) == (0, ())
     assert hits.advice.startswith("The filters leave 0 of")

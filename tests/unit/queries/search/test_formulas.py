@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from kosgraph.queries.search import bm25
-from kosgraph.queries.search.fusion import fused_parts
+from kosgraph.queries.search.fusion import fuse
+from kosgraph.queries.search.signals.angles.model_signal import PassageScorer
+from kosgraph.queries.search.signals.angles.word_vector_signal import CosineScorer
+from kosgraph.queries.search.signals.words.word_signal import WordSignal
 from kosgraph.queries.translation.alignment import align
 from kosgraph.queries.translation.lexicon import Lexicon, renumbering
 from kosgraph.queries.translation.ngram_index import NgramIndex
@@ -44,8 +47,8 @@ def test_spelling_learns_a_regular_change_among_unrelated_pairs():
     def odds(model, target):
         return model.odds(["waxington"], [target], first, first)[0]
 
-    learned, untaught = Spelling.learned(pairs + noise, sources), Spelling.learned([], sources)
-    assert odds(learned, "washington") > 10 * odds(untaught, "washington")
+    learned, untrained = Spelling.learned(pairs + noise, sources), Spelling.learned([], sources)
+    assert odds(learned, "washington") > 10 * odds(untrained, "washington")
     assert odds(learned, "washington") > 1000 * odds(learned, "wellington")
 
 
@@ -70,7 +73,7 @@ def test_catching_up_equals_building_anew(before, after):
         assert np.array_equal(getattr(changed.postings, part), getattr(anew.postings, part))
 
 
-def test_a_word_is_its_own_nearest_lookalike():
+def test_a_word_is_its_own_nearest_neighbour():
     links = NgramIndex.of(["harvest", "harvester", "wheat"], (3, 4)).nearest(["harvest"], 5)
     cosines = dict(zip(links.end.tolist(), links.weight.tolist(), strict=True))
     assert cosines.keys() == {0, 1}
@@ -101,6 +104,8 @@ def test_skipping_common_words_changes_no_ranking(k):
 def test_a_space_that_tells_nothing_apart_keeps_the_order_of_the_words():
     by_words = np.float32([3, 0, 6, 1])
     flat = np.float32([0.8, 0.8, 0.8, 0.8])
-    assert list(np.argsort(-sum(fused_parts(by_words, [(True, flat)])))) == [2, 0, 3, 1]
+    words = WordSignal(None, [], None, {}, {}, None)  # fusion needs none of the scorers' data
+    fused = fuse([words, PassageScorer(None)], [by_words, flat], None)
+    assert list(np.argsort(-fused.scores)) == [2, 0, 3, 1]
     without_vectors = np.full(4, -np.inf, np.float32)
-    assert not fused_parts(by_words, [(False, without_vectors)])[1].any()
+    assert not fuse([words, CosineScorer(None)], [by_words, without_vectors], None).parts[1].any()

@@ -1,4 +1,4 @@
-"""The concepts that a query names."""
+"""Find the concepts that a query names."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from kosgraph.text.words import UNSPACED, words
 
 
 class QueryConcept(NamedTuple):
-    """A concept in a query. Concepts that the same words name share a weight of 1."""
+    """A concept in a query. Concepts that match the same words divide a weight of 1 equally."""
 
     thesaurus: int
     concept: int
@@ -26,15 +26,15 @@ class QueryConcept(NamedTuple):
 
 @dataclass(frozen=True)
 class LabelIndex:
-    """Narrows all labels down to the few that a text might hold.
+    """An inverted index of labels, which finds the few labels that a text may contain.
 
-    Building a matcher for whole thesauri would take most of a command's time.
+    Building a matcher for all labels would take most of a command's time.
     """
 
     language: str
-    keys: list[str]  # sorted; a label is filed under its rarest unit
+    keys: list[str]  # sorted; each label's key is its rarest unit
     entries: list[str]  # for each key, lines of: units, thesaurus, concept, label
-    # Finding a concept's preferred label is slow enough to be worth remembering.
+    # A cache, because finding a concept's preferred label is slow.
     records: dict[tuple[int, int, str], LabelledConcept] = field(default_factory=dict, init=False)
 
     def find(self, text: str) -> list[QueryConcept]:
@@ -52,10 +52,10 @@ class LabelIndex:
         mentions = {
             found.concept: found for found in LabelMatcher(labels, self.language).find(text)
         }
-        rivals = Counter((found.start, found.end) for found in mentions.values())
-        owners = list(concepts)
+        ambiguity = Counter((found.start, found.end) for found in mentions.values())
+        keys = list(concepts)
         return [
-            QueryConcept(*owners[number], text[start:end], 1 / rivals[start, end])
+            QueryConcept(*keys[number], text[start:end], 1 / ambiguity[start, end])
             for number, _, start, end in mentions.values()
         ]
 
@@ -69,12 +69,12 @@ def label_index(graph: Graph, thesauri: Sequence[Thesaurus], language: str) -> L
             if (units := sorted(_units(unqualified(label), language)))
         ]
         frequency = Counter(unit for units, *_ in labels for unit in units)
-        filed = defaultdict(list)
+        lines = defaultdict(list)
         for units, number, concept, label in labels:
             line = f"{' '.join(units)}\t{number}\t{concept}\t{label}"
-            filed[min(units, key=frequency.__getitem__)].append(line)
-        keys = sorted(filed)
-        return LabelIndex(language, keys, ["\n".join(filed[key]) for key in keys])
+            lines[min(units, key=frequency.__getitem__)].append(line)
+        keys = sorted(lines)
+        return LabelIndex(language, keys, ["\n".join(lines[key]) for key in keys])
 
     if not thesauri:
         return LabelIndex(language, [], [])
@@ -83,6 +83,6 @@ def label_index(graph: Graph, thesauri: Sequence[Thesaurus], language: str) -> L
 
 
 def _units(text: str, language: str) -> set[str]:
-    """Stems, or characters where no spaces part words."""
+    """The stems of a text, or its characters if the script does not separate words with spaces."""
     found = stems(words(text), language)
     return {unit for stem in found for unit in (stem if UNSPACED.match(stem) else [stem])}

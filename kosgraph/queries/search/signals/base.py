@@ -1,0 +1,129 @@
+"""The interface between search and a ranking signal."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from kosgraph.arrays import Floats, Mask
+from kosgraph.graph.catalog import Catalog
+from kosgraph.graph.connection import Graph
+from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.queries.search.bm25 import Ranked
+from kosgraph.queries.search.results import LabelledConcept, Mark
+from kosgraph.records import Record
+from kosgraph.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class SearchContext:
+    """The corpus and the options of one call of the API."""
+
+    graph: Graph
+    catalog: Catalog
+    snapshot: Snapshot
+    thesauri: Sequence[Thesaurus]
+    allowed: Mask | None  # the documents that pass the filters; None without filters
+    by: str | None  # the only signal to use; None for all
+
+
+class Query(NamedTuple):
+    text: str
+    document: int | None = None  # for `similar`: the position of the document that is the query
+
+
+class HitText(NamedTuple):
+    """A hit to explain. `title` and `text` are as displayed, with single spaces."""
+
+    document: int  # its position in the snapshot
+    language: str
+    title: str
+    text: str
+    stored: tuple[str, str]  # the title and the text with their original white space
+
+
+class Contribution(NamedTuple):
+    """A part of a hit's score, which appears under `name` in the hit's evidence and shares.
+
+    A `score` of None stands for whatever the other contributions leave of the hit's score.
+    The hit is displayed with `str` of each record in `evidence`.
+    """
+
+    name: str
+    score: float | None
+    evidence: Sequence[Record]
+
+
+class Explanation(NamedTuple):
+    """What a signal reports about one hit."""
+
+    contributions: Sequence[Contribution]
+    focus: int | None = None  # an offset in the text that the snippet should show
+    title_marks: Sequence[Mark] = ()
+    # Takes the snippet and its offset in the text, and returns marks within the snippet.
+    snippet_marks: Callable[[str, int], Iterable[Mark]] = lambda snippet, offset: ()
+
+
+class QueryResult(NamedTuple):
+    """A signal's scores for one query.
+
+    `explain` takes some hits, each with the amount that this signal added to its score, and
+    returns an explanation of each.
+    """
+
+    scores: Floats
+    explain: Callable[[Sequence[tuple[HitText, float]]], Iterable[Explanation]]
+    concepts: Sequence[LabelledConcept] = ()  # the concepts that the query names
+    unmatched: Sequence[str] = ()  # the query's words that match nothing
+
+
+class Scorer(ABC):
+    """Computes a signal's scores. It is sent to Dask workers, so it must hold no connection."""
+
+    name: ClassVar[str]
+    weight: ClassVar[float] = 1.0
+    # When this is the only signal, the documents that score above the floor are hits.
+    floor: ClassVar[float] = 0.0
+
+    @abstractmethod
+    def scores(self, queries: Any) -> Iterable[Floats]:
+        """For each of `Signal.queries`, a float32 score for every document of the snapshot."""
+
+    def weighted(
+        self, scores: Floats, allowed: Mask | None, earlier: Mapping[str, Floats]
+    ) -> Floats:
+        """What one query's scores add to each document when several signals are combined.
+
+        By default, the best allowed document gets `weight`. `earlier` has the weighted scores of
+        the signals that come before this one.
+        """
+        scores = scores if allowed is None else scores * allowed
+        return scores / (scores.max(initial=0) or 1) * self.weight
+
+    def best(self, queries: Any, allowed: Mask | None, k: int) -> list[Ranked] | None:
+        """An optional shortcut to each query's k best documents, when this is the only signal."""
+        return None
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether `best` reads only a few documents for each query, so batches can be larger."""
+        return False
+
+
+class Signal(Scorer):
+    """A ranking signal for the queries of one language. It lasts for one call of the API.
+
+    A signal that holds a connection overrides `scorer` and `queries`.
+    """
+
+    @abstractmethod
+    def search(self, query: Query) -> QueryResult:
+        """Score one query, and keep what is needed to explain its hits."""
+
+    @property
+    def scorer(self) -> Scorer:
+        return self
+
+    def queries(self, texts: Sequence[str]) -> Any:
+        """The texts in the form that `scorer` takes: a sequence with one item for each text."""
+        return texts
