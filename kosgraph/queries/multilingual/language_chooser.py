@@ -9,7 +9,7 @@ from kosgraph.arrays import position
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.multilingual.partitions import language_partition
-from kosgraph.queries.translation.learning import cache_key, version_of
+from kosgraph.queries.translation.learning import cached_for
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.languages import UNDETERMINED, detect_each, primary
 from kosgraph.text.words import words
@@ -107,8 +107,7 @@ def _label_words(graph: Graph, thesauri: Sequence[Thesaurus]) -> _LabelWords:
         known = {name: sorted(set(words(" ".join(some)))) for name, some in texts.items()}
         return _LabelWords(known, {name: _letters(some) for name, some in known.items()})
 
-    key = cache_key(thesauri, "words by language")
-    return graph.cache.get(key, version_of(thesauri), _LabelWords, build)
+    return cached_for(graph, thesauri, "words by language", _LabelWords, build)
 
 
 def _letters(sample: list[str]) -> str:

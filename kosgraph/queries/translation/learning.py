@@ -1,10 +1,10 @@
 """Learn a translator from thesauri: a concept's labels and notes are parallel text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,8 @@ from kosgraph.queries.translation.spelling import MAX_LETTERS, Spelling, romanis
 from kosgraph.text.languages import primary
 from kosgraph.text.stems import stems
 from kosgraph.text.words import words
+
+T = TypeVar("T")
 
 IDEOGRAPHIC = "zh", "ja"
 
@@ -65,15 +67,16 @@ class _AlignedTexts(NamedTuple):
 
 def translator(graph: Graph, thesauri: Sequence[Thesaurus], source: str, target: str) -> Translator:
     """The cached translator from one primary subtag to another. `thesauri` may be empty."""
-    key = cache_key(thesauri, f"translator {source} {target}")
-    return graph.cache.get(
-        key, version_of(thesauri), Translator, lambda: learn(thesauri, source, target)
-    )
+    what = f"translator {source} {target}"
+    return cached_for(graph, thesauri, what, Translator, lambda: learn(thesauri, source, target))
 
 
-def cache_key(thesauri: Sequence[Thesaurus], what: str) -> Key:
-    """The cache key for a value that is derived from several thesauri together."""
-    return Key("Vocabulary", "", what, tuple(("Vocabulary", one.name) for one in thesauri))
+def cached_for(
+    graph: Graph, thesauri: Sequence[Thesaurus], what: str, kind: type[T], build: Callable[[], T]
+) -> T:
+    """Cache a value that is derived from several thesauri together."""
+    key = Key("Vocabulary", "", what, tuple(("Vocabulary", one.name) for one in thesauri))
+    return graph.cache.get(key, version_of(thesauri), kind, build)
 
 
 def version_of(thesauri: Sequence[Thesaurus]) -> str:

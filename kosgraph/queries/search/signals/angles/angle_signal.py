@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import numpy as np
@@ -54,27 +54,23 @@ class VectorScorer(base.Scorer):
     def _weight(self, scores: Floats, earlier: Mapping[str, Floats]) -> float: ...
 
 
+@dataclass(eq=False, repr=False)
 class AngleSignal(base.Signal):
     """Scores the documents of one space. The queries may be in another space."""
 
     name = VectorScorer.name
 
-    def __init__(
-        self,
-        graph: Graph,
-        catalog: Catalog,
-        snapshot: Snapshot,
-        lang: str,
-        query_space: VectorSpace,
-        space: VectorSpace,
-    ) -> None:
-        self._graph, self._catalog, self._snapshot, self._lang = graph, catalog, snapshot, lang
-        self._query_space, self._space = query_space, space
-        self._vectors: dict[str, Floats] = {}
+    _graph: Graph
+    _catalog: Catalog
+    _snapshot: Snapshot
+    _lang: str
+    _query_space: VectorSpace
+    _space: VectorSpace
+    _vectors: dict[str, Floats] = field(default_factory=dict)  # of the latest queries
 
-    @cached_property
-    def scorer(self) -> VectorScorer:
-        return self._build_scorer()
+    @property
+    @abstractmethod
+    def scorer(self) -> VectorScorer: ...
 
     def queries(self, texts: Sequence[str]) -> Floats:
         """The vectors that `scorer` takes. A text that has no vector gets zeros."""
@@ -108,9 +104,6 @@ class AngleSignal(base.Signal):
         query = self._vectors[text]
         vector, passage = self._best_match(query, document)
         return AngleEvidence(self._space.name, self._finder.concepts(query, vector), passage)
-
-    @abstractmethod
-    def _build_scorer(self) -> VectorScorer: ...
 
     @abstractmethod
     def _project(self, queries: Floats) -> Floats:

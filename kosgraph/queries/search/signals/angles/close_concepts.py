@@ -32,9 +32,8 @@ class CloseConceptFinder:
     def _closest(self, query: Floats, document: Floats) -> Iterator[tuple[float, CloseConcept]]:
         pairs = zip(self.exemplars, self._candidates(query), strict=True)
         for (thesaurus, source, target), (rows, others) in pairs:
-            closeness = np.minimum(
-                _contrast(source, query, rows), _contrast(target, document, others)
-            )
+            to_query = _contrast(source, query, rows)
+            closeness = np.minimum(to_query, _contrast(target, document, others))
             for at in top(closeness, _CONCEPTS):
                 concept = int(source.concepts[rows[at]])
                 found = CloseConcept(

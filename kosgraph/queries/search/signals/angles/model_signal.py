@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -48,7 +49,8 @@ class ModelSignal(AngleSignal):
             return vectors[best], (int(spans[best, 0]), int(spans[best, 1]))
         return np.zeros_like(query), None
 
-    def _build_scorer(self) -> PassageScorer:
+    @cached_property
+    def scorer(self) -> PassageScorer:
         space, snapshot = self._space, self._snapshot
         blank = np.zeros((1, space.dimensions), np.float32)
 

@@ -15,14 +15,13 @@ def angle_signals(
 ) -> list[AngleSignal]:
     """One signal for each space that indexes the corpus and supports queries in this language."""
     signals: list[AngleSignal] = []
-    for entry in _spaces_of(catalog, snapshot.corpus):
+    corpus = snapshot.corpus
+    for entry in _spaces_of(catalog, corpus):
         space = open_space(graph, catalog, entry.name)
         if isinstance(space, ModelSpace):
             signals.append(ModelSignal(graph, catalog, snapshot, lang, space, space))
             continue
-        names = (
-            [space.name] if space.serves(lang) else _query_spaces(catalog, snapshot.corpus, lang)
-        )
+        names = [space.name] if space.serves(lang) else _query_spaces(catalog, corpus, lang)
         others = (open_space(graph, catalog, name) for name in names)
         paired = (WordVectorSignal(graph, catalog, snapshot, lang, one, space) for one in others)
         found = [signal for signal in paired if signal.is_usable()]

@@ -54,7 +54,8 @@ class WordVectorSignal(AngleSignal):
     def _best_match(self, query: Floats, document: int) -> tuple[Floats, None]:
         return self._means(np.array([document]))[0], None
 
-    def _build_scorer(self) -> CosineScorer:
+    @cached_property
+    def scorer(self) -> CosineScorer:
         space, same_space = self._space, self._query_space is self._space
 
         def compute(documents: Ints) -> tuple[Ints, Floats]:

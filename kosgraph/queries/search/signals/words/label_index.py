@@ -9,7 +9,7 @@ from kosgraph.arrays import positions
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.search.results import LabelledConcept
-from kosgraph.queries.translation.learning import cache_key, version_of
+from kosgraph.queries.translation.learning import cached_for
 from kosgraph.text.labels import LabelMatcher, unqualified
 from kosgraph.text.stems import stems
 from kosgraph.text.words import UNSPACED, words
@@ -78,8 +78,7 @@ def label_index(graph: Graph, thesauri: Sequence[Thesaurus], language: str) -> L
 
     if not thesauri:
         return LabelIndex(language, [], [])
-    key = cache_key(thesauri, f"labels in {language}")
-    return graph.cache.get(key, version_of(thesauri), LabelIndex, build)
+    return cached_for(graph, thesauri, f"labels in {language}", LabelIndex, build)
 
 
 def _units(text: str, language: str) -> set[str]:

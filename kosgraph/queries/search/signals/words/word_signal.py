@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 
 import numpy as np
@@ -64,14 +64,13 @@ class WordSignal(Signal):
         """Languages in which no document passes the filters are skipped."""
         graph, snapshot, thesauri = context.graph, context.snapshot, context.thesauri
         allowed, partitions, translators = context.allowed, {}, {}
+        translator_into = partial(corpus_translator, graph, snapshot, thesauri, language)
         for name in snapshot.language_counts:
             one = language_partition(graph, snapshot, name)
             if allowed is None or one.documents is None or (allowed & one.documents).any():
                 partitions[name] = one
                 if translate and name != language:
-                    translators[name] = corpus_translator(
-                        graph, snapshot, thesauri, language, one.lexicon
-                    )
+                    translators[name] = translator_into(one.lexicon)
         labels = label_index(graph, thesauri if translate else [], language)
         norms = snapshot.derive("length norms", lambda: bm25.length_norms(_lengths(snapshot)))
         return cls(snapshot, thesauri, labels, partitions, translators, norms)
