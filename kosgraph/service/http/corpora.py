@@ -73,7 +73,7 @@ class PagedRequest(RankingRequest):
 
 
 class SearchRequest(PagedRequest):
-    text: fields.QueryText = Field(examples=["gold prices"])
+    text: fields.QueryText = Field(examples=["gold prices"], description="The query.")
     lang: fields.TextLanguage = None
 
 

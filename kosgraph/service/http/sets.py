@@ -62,7 +62,7 @@ class ProjectRequest(WeightedAtomsRequest):
     sets: fields.Several[SetText]
     on: fields.Several[SetText] = Field([], description="The sets to project on.")
     vocab: fields.Phrase | None = Field(None, description="Project on this vocabulary's concepts.")
-    k: fields.Count = 10
+    k: fields.Count = Field(10, description="The size of the universe, if `on` is empty.")
 
 
 class ExtendRequest(WeightedAtomsRequest):

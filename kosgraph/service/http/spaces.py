@@ -57,7 +57,7 @@ class CompareSpacesRequest(RequestModel):
     vocab: fields.Phrase
     corpora: list[fields.Phrase] = Field([], max_length=2)
     pairs: fields.Batch[tuple[fields.Text, fields.Text]] | None = None
-    k: fields.K = 10
+    k: fields.K = Field(10, description="How many concepts to list in `least_alike`.")
 
 
 class WeightedSetsRequest(RequestModel):

@@ -43,7 +43,7 @@ class ConceptRequest(LabelsRequest):
 
 
 class FindRequest(LabelsRequest):
-    query: fields.Phrase = Field(examples=["gol"])
+    query: fields.Phrase = Field(examples=["gol"], description="A label, or part of one.")
     k: fields.K = 10
     deprecated: bool = Field(False, description="Include deprecated concepts.")
 
@@ -52,7 +52,7 @@ class TreeRequest(LabelsRequest):
     concept: ConceptText | None = None
     depth: int = Field(2, ge=1, le=MAX_DEPTH, description="How many levels to return.")
     k: fields.K = limits.MAX_K
-    offset: int = Field(0, ge=0)
+    offset: int = Field(0, ge=0, description="How many rows to skip.")
 
 
 class SimilarityRequest(LabelsRequest):
@@ -66,7 +66,7 @@ class CheckRequest(LabelsRequest):
 
 class AuditRequest(LabelsRequest):
     corpus: fields.Phrase
-    k: fields.Count = 20
+    k: fields.Count = Field(20, description="How many findings of each kind to return.")
 
 
 @router.answer("GET", "")
