@@ -12,7 +12,7 @@ from kosgraph.errors import InputError, listed
 from kosgraph.exports import write_csv
 from kosgraph.queries.angles.coordinates import Frame
 from kosgraph.queries.angles.exemplars import shared
-from kosgraph.queries.angles.geometry import CELLS_A_PRODUCT, calibration, degrees, has_direction
+from kosgraph.queries.angles.geometry import calibration, degrees, has_direction, rows_per_product
 from kosgraph.records import Record, table_of
 
 # A variance below this, in squared degrees, is rounding error.
@@ -202,7 +202,7 @@ def compare(
             f"No concept of {thesaurus.name} has an exemplar in both {names[0]} and {names[1]}. "
             "Choose exemplars with `kosgraph space pin`."
         )
-    moments, step = np.zeros((5, len(concepts))), max(CELLS_A_PRODUCT // 8 // len(concepts), 1)
+    moments, step = np.zeros((5, len(concepts))), rows_per_product(8 * len(concepts))
     angles: list[PairAngles] = []
     without_vector: list[str] = []
     for ids, firsts, seconds in pairs:

@@ -11,7 +11,7 @@ from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
 from kosgraph.queries.angles.documents import vectors_of_documents
 from kosgraph.queries.angles.exemplars import Exemplars
-from kosgraph.queries.angles.geometry import CELLS_A_PRODUCT, degrees, has_direction, nearest
+from kosgraph.queries.angles.geometry import degrees, has_direction, nearest, rows_per_product
 from kosgraph.queries.angles.spaces import VectorSpace
 from kosgraph.records import Record, Results
 
@@ -132,7 +132,7 @@ class Frame:
         self, corpus: str, ids: Sequence[str], rows: Ints
     ) -> Iterator[tuple[list[str], Floats]]:
         """Batches of document ids with their angles. Documents without a vector are left out."""
-        chosen, step = self.exemplars.vectors[rows], max(CELLS_A_PRODUCT // len(rows), 1)
+        chosen, step = self.exemplars.vectors[rows], rows_per_product(len(rows))
         for some, vectors in vectors_of_documents(self.space, corpus, ids):
             for part in batches(np.flatnonzero(has_direction(vectors)).tolist(), step):
                 yield [some[at] for at in part], degrees(vectors[part], chosen)

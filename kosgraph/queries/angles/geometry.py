@@ -9,10 +9,15 @@ from kosgraph.arrays import Floats, Ints, Mask, top
 
 # The ridge of the whitening, as a share of the mean eigenvalue.
 RIDGE = 0.1
-CELLS_A_PRODUCT = 1 << 23
 
+_CELLS_PER_PRODUCT = 1 << 23
 _GRID = 2.0**11
 _ROUNDING = 1e-5
+
+
+def rows_per_product(columns: int) -> int:
+    """How many rows of a matrix product to compute at a time, to limit its memory."""
+    return max(_CELLS_PER_PRODUCT // max(columns, 1), 1)
 
 
 def has_direction(vectors: Floats) -> Mask:
@@ -38,7 +43,7 @@ def nearest(items: Floats, exemplars: Floats, k: int) -> Iterator[tuple[Ints, Fl
     A fast float32 product selects the candidates, which are then ranked by their exact angles. In a
     tie, the earlier exemplar wins.
     """
-    k, step = min(k, len(exemplars)), max(CELLS_A_PRODUCT // max(len(exemplars), 1), 1)
+    k, step = min(k, len(exemplars)), rows_per_product(len(exemplars))
     for start in range(0, len(items), step):
         some = unit(items[start : start + step].astype(np.float64))
         for item, rough in zip(some, some.astype(np.float32) @ exemplars.T, strict=True):
@@ -88,7 +93,7 @@ class Calibration:
     documents: Floats
 
 
-def bridge(query_exemplars: Floats, document_exemplars: Floats) -> Calibration:
+def calibrate_spaces(query_exemplars: Floats, document_exemplars: Floats) -> Calibration:
     """The calibration between two spaces, from the exemplars of the same concepts in both."""
     basis, within = np.linalg.qr(calibration(document_exemplars))
     return Calibration(calibration(query_exemplars).T @ basis, within.T)

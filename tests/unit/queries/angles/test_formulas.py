@@ -6,7 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kosgraph.queries.angles.comparison import agreement, summarise
-from kosgraph.queries.angles.geometry import bridge, calibration, degrees, nearest, on_grid, unit
+from kosgraph.queries.angles.geometry import (
+    calibrate_spaces,
+    calibration,
+    degrees,
+    nearest,
+    on_grid,
+    unit,
+)
 from kosgraph.queries.angles.key_index import KeyIndex
 from kosgraph.queries.angles.passages import sentences, windows
 from kosgraph.queries.qualities.direction import direction
@@ -73,10 +80,10 @@ def test_calibration_is_the_same_in_a_rotated_space(random, dimensions):
 
 
 @given(generators, sizes, sizes, st.integers(2, 30))
-def test_a_bridge_gives_the_products_of_all_coordinates(random, ours, theirs, classes):
+def test_calibrated_spaces_give_the_products_of_all_coordinates(random, ours, theirs, classes):
     asked, own = (unit(random.normal(size=(classes, size))) for size in (ours, theirs))
     query, document = random.normal(size=ours), random.normal(size=theirs)
-    across, coordinates = bridge(asked, own), calibration(own) @ document
+    across, coordinates = calibrate_spaces(asked, own), calibration(own) @ document
     placed = document @ across.documents
     assert len(placed) <= theirs
     assert query @ across.queries @ placed == pytest.approx(

@@ -8,7 +8,7 @@ import numpy as np
 
 from kosgraph.arrays import Floats, Ints
 from kosgraph.graph.cache import Key
-from kosgraph.queries.angles.geometry import CELLS_A_PRODUCT, unit
+from kosgraph.queries.angles.geometry import rows_per_product, unit
 from kosgraph.queries.search.signals.angles.angle_signal import AngleSignal, VectorScorer
 from kosgraph.store.document_rows import document_rows
 from kosgraph.store.encodings import Encoding, encodings_of
@@ -24,7 +24,7 @@ class PassageScorer(VectorScorer):
         documents = self.documents
         wholes, with_passages = documents.starts, documents.starts[documents.counts > 1]
         scores = np.empty((len(queries), len(wholes)), np.float32)
-        step = max(CELLS_A_PRODUCT // max(len(documents.rows), 1), 1)
+        step = rows_per_product(len(documents.rows))
         for start in range(0, len(queries) if len(wholes) else 0, step):
             cosines = queries[start : start + step] @ documents.rows.T
             whole = cosines[:, wholes]

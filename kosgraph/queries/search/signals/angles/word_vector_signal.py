@@ -9,7 +9,7 @@ import numpy as np
 from kosgraph.arrays import Floats, Ints, Mask, top
 from kosgraph.graph.cache import Key, digest
 from kosgraph.queries.angles.exemplars import shared
-from kosgraph.queries.angles.geometry import Calibration, bridge, has_direction, on_grid
+from kosgraph.queries.angles.geometry import Calibration, calibrate_spaces, has_direction, on_grid
 from kosgraph.queries.angles.spaces import WordSpace
 from kosgraph.queries.search.signals.angles.angle_signal import AngleSignal, VectorScorer
 from kosgraph.store.document_rows import document_rows
@@ -83,7 +83,7 @@ class WordVectorSignal(AngleSignal):
             if self.shared_concepts() < _MIN_SHARED_CONCEPTS:
                 return Calibration(np.empty((0, 0)), np.empty((0, 0)))
             pairs = [shared(a, b)[1:] for _, a, b in self._finder.exemplars]
-            return bridge(*map(np.concatenate, zip(*pairs, strict=True)))
+            return calibrate_spaces(*map(np.concatenate, zip(*pairs, strict=True)))
 
         key = self._key("calibration")
         return self._graph.cache.get(key, self._calibration_version, Calibration, build)
