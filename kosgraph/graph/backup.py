@@ -48,7 +48,7 @@ def restore(server: PrivateServer, file: Path, open_graph: Callable[[Path], Grap
         trial.choose_password(like=server)  # clients keep working
         try:
             graph = open_graph(trial.home)  # upgrades an earlier format, and refuses a later one
-            graph.write(lambda tx: tx.run(_RENEW_TOKEN))
+            graph.execute(_RENEW_TOKEN)
             graph.close()
         finally:
             trial.stop()

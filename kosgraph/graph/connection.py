@@ -128,8 +128,11 @@ class Graph:
                     self.execute(probe.CONTINUE_EPOCH, at=before.uncounted + 1, epoch=before.epoch)
 
     @contextmanager
-    def lock(self, kind: str, name: str) -> Iterator[Catalog]:
-        """Hold the write lock of one entry, across machines. Yields the catalog once it is held."""
+    def lock(self, kind: str, name: str, *, writes: bool = True) -> Iterator[Catalog]:
+        """Hold the write lock of one entry, across machines. Yields the catalog once it is held.
+
+        A holder that `writes` is no longer stopped by its request's deadline.
+        """
         next_message = time.monotonic()
         with ExitStack() as sessions:
 
@@ -145,7 +148,8 @@ class Graph:
                         log.info(f"Waiting for another writer of the {kind.lower()} {name}")
                         next_message = time.monotonic() + _SECONDS_BETWEEN_MESSAGES
             self.in_session(locks.await_confirmed_commits, writer=True)
-            deadline.lift()
+            if writes:
+                deadline.lift()
             with lock.held():
                 yield self.probe()
 

@@ -5,7 +5,6 @@ from functools import partial
 
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
-from kosgraph.graph.transaction import Transaction
 
 _TERMS_A_TRANSACTION = 3000
 
@@ -28,14 +27,11 @@ Neighbours = tuple[str, list[str], list[float]]
 
 def write_nearest(graph: Graph, corpus: str, lang: str, found: Iterable[Neighbours]) -> int:
     """Replace the edges among one language's terms. Returns how many there are now."""
-
-    def replace(tx: Transaction, rows: list[Neighbours]) -> int:
-        return int(tx.run(_REPLACE, corpus=corpus, lang=lang, rows=rows)[0][0])
-
     former, edges = set(graph.read(_LINKED, corpus=corpus, lang=lang)[0][0]), 0
+    replace = partial(graph.execute, _REPLACE, corpus=corpus, lang=lang)
     for rows in batches(found, _TERMS_A_TRANSACTION):
-        edges += graph.write(partial(replace, rows=rows))
+        edges += replace(rows=rows)[0][0]
         former.difference_update(term for term, _, _ in rows)
     for terms in batches(sorted(former), _TERMS_A_TRANSACTION):
-        graph.write(partial(replace, rows=[(term, [], []) for term in terms]))
+        replace(rows=[(term, [], []) for term in terms])
     return edges

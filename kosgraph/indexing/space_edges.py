@@ -65,26 +65,25 @@ def write_found_exemplars(
     graph: Graph, space: str, vocab: str, keys: Mapping[str, str | None]
 ) -> None:
     with task(f"Writing the exemplars of {vocab} in {space}", len(keys)) as advance:
+        write = partial(replace_exemplars, space=space, vocab=vocab, pinned=False)
         for some in map(dict, batches(keys.items(), _EDGES_A_TRANSACTION)):
-            graph.write(
-                partial(replace_exemplars, space=space, vocab=vocab, keys=some, pinned=False)
-            )
+            graph.write(partial(write, keys=some))
             advance(len(some))
 
 
 def mark_exemplars(graph: Graph, space: str, vocab: str, edition: str | None) -> None:
     """Record which versions a vocabulary's EXEMPLAR edges match, or None while being written."""
     marks = [edition] if edition else []
-    graph.write(lambda tx: tx.run(_MARK, space=space, vocab=vocab, marks=marks))
+    graph.execute(_MARK, space=space, vocab=vocab, marks=marks)
 
 
 def start_indexing(graph: Graph, corpus: str, space: str) -> None:
-    graph.write(lambda tx: tx.run(_LINK, corpus=corpus, space=space))
+    graph.execute(_LINK, corpus=corpus, space=space)
 
 
 def finish_indexing(graph: Graph, corpus: str, fingerprints: Mapping[str, str]) -> None:
     """Record that the corpus is now fully indexed by these spaces."""
-    graph.write(lambda tx: tx.run(_FINISH, corpus=corpus, fingerprints=dict(fingerprints)))
+    graph.execute(_FINISH, corpus=corpus, fingerprints=dict(fingerprints))
 
 
 def write_near(graph: Graph, corpus: str, space: str, near: Mapping[str, Sequence[Near]]) -> None:
@@ -113,4 +112,4 @@ def release_space(graph: Graph, corpus: str, space: str) -> None:
         for some in batches(ids, _DOCUMENTS_A_TRANSACTION):
             graph.write(partial(release, some=some))
             advance(len(some))
-    graph.write(lambda tx: tx.run(_UNLINK, corpus=corpus, space=space))
+    graph.execute(_UNLINK, corpus=corpus, space=space)

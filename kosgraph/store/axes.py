@@ -6,7 +6,6 @@ fingerprint of the text that was scored.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from kosgraph.arrays import batches
@@ -25,8 +24,9 @@ _DOCUMENTS_A_TRANSACTION = 5000
 _AXIS = "MATCH (a:KosgraphEntry {kind: 'Axis', name: $axis})"
 _UNLINK = f"{_AXIS} MATCH (a)-[old:IN_SPACE]->() DELETE old"
 _LINK = f"{_AXIS} {SPACE} CREATE (a)-[:IN_SPACE]->(s)"
-_NOTE_SCORED = f"""
-{_AXIS} SET a.scored = [name IN coalesce(a.scored, []) WHERE name <> $corpus] + $added
+_NOTE_SCORED = """
+UNWIND $axes AS axis MATCH (a:KosgraphEntry {kind: 'Axis', name: axis})
+SET a.scored = [name IN coalesce(a.scored, []) WHERE name <> $corpus] + $added
 """
 _SET_SCORES = "UNWIND $rows AS row MATCH (d:Document {corpus: $corpus, id: row[0]}) SET d += row[1]"
 _PROPERTIES = f"{DOCUMENTS_BY_ID} RETURN collect(properties(d))"
@@ -86,7 +86,7 @@ def write_scores(
 ) -> None:
     """Store each document's score on each axis, by document id. None removes a score."""
     graph.declare_properties(no_scores(axes))
-    graph.write(partial(_note, axes=axes, corpus=corpus, scored=True))
+    graph.execute(_NOTE_SCORED, axes=list(axes), corpus=corpus, added=[corpus])
 
     def properties(document: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         fingerprint = text_fingerprint(document)
@@ -94,9 +94,8 @@ def write_scores(
             yield SCORE + axis, score
             yield SCORED_TEXT + axis, None if score is None else fingerprint
 
-    _set(
-        graph, corpus, ((one["id"], dict(properties(one))) for one in _nodes(graph, corpus, scores))
-    )
+    documents = _nodes(graph, corpus, scores)
+    _set(graph, corpus, ((one["id"], dict(properties(one))) for one in documents))
 
 
 def remove_scores(graph: Graph, catalog: Catalog, axis: str) -> None:
@@ -104,7 +103,7 @@ def remove_scores(graph: Graph, catalog: Catalog, axis: str) -> None:
     for corpus in entry.properties.get("scored", ()) if entry else ():
         log.info(f"Removing the scores on {axis} from {corpus}")
         _set(graph, corpus, ((id_, nothing) for id_ in document_ids(graph, corpus)))
-        graph.write(partial(_note, axes=[axis], corpus=corpus, scored=False))
+        graph.execute(_NOTE_SCORED, axes=[axis], corpus=corpus, added=[])
 
 
 def remove_outdated_scores(graph: Graph, catalog: Catalog, corpus: str) -> None:
@@ -125,11 +124,6 @@ def remove_outdated_scores(graph: Graph, catalog: Catalog, corpus: str) -> None:
 def _nodes(graph: Graph, corpus: str, ids: Iterable[str]) -> Iterator[dict[str, Any]]:
     for some in batches(ids, _DOCUMENTS_A_TRANSACTION):
         yield from graph.read(_PROPERTIES, corpus=corpus, ids=some)[0][0]
-
-
-def _note(tx: Transaction, axes: Sequence[str], corpus: str, scored: bool) -> None:
-    for axis in axes:
-        tx.run(_NOTE_SCORED, axis=axis, corpus=corpus, added=[corpus] if scored else [])
 
 
 def _set(graph: Graph, corpus: str, properties: Iterable[tuple[str, Mapping[str, Any]]]) -> None:

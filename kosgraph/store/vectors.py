@@ -43,7 +43,7 @@ def add_block(
 ) -> None:
     """Store a block. `number` is the number of rows before it, which orders the blocks."""
     block = {"number": number, "keys": list(keys), "vectors": packed(vectors)}
-    graph.write(lambda tx: tx.run(_ADD, space=space, version=version, **block))
+    graph.execute(_ADD, space=space, version=version, **block)
 
 
 def stored_keys(graph: Graph, space: str, version: str) -> list[str]:

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from kosgraph.blocks import Block, Table
-from kosgraph.blocks import facts as shown
+from kosgraph.blocks import Block, Table, facts as shown
 from kosgraph.errors import counted, listed, require_confirmation
 from kosgraph.graph.catalog import Entry
 from kosgraph.graph.connection import Graph

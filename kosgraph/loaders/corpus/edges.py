@@ -126,8 +126,7 @@ def clear_mentions(tx: Transaction, documents: Sequence[int], vocabularies: list
 
 
 def clear_near(tx: Transaction, documents: Sequence[int]) -> None:
-    if documents:
-        tx.run(_CLEAR_NEAR, nodes=documents)
+    tx.run(_CLEAR_NEAR, nodes=documents)
 
 
 def delete_unused_terms(tx: Transaction, terms: Sequence[int]) -> None:

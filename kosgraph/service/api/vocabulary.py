@@ -351,13 +351,13 @@ class Vocabulary(Handle):
 
     # Neo4j does not isolate a long read from writes, so these two methods take the lock.
     def _facts(self) -> facts.Facts:
-        with self._graph.lock("Vocabulary", self.name) as catalog:
+        with self._graph.lock("Vocabulary", self.name, writes=False) as catalog:
             catalog.get("Vocabulary", self.name)
             return facts.current(stored_facts(self._graph, self.name))
 
     def _source(self) -> Skos:
         """The triples of the last load, with the edits made in Cypher since."""
-        with self._graph.lock("Vocabulary", self.name) as catalog:
+        with self._graph.lock("Vocabulary", self.name, writes=False) as catalog:
             entry = catalog.get("Vocabulary", self.name)
             stored = stored_facts(self._graph, self.name)
             if facts.fingerprint(facts.current(stored)) != entry.properties.get("fingerprint"):
