@@ -24,10 +24,13 @@ MOMENTS = 20
 LOADER = """
 import signal
 import kosgraph.service.api.corpus, kosgraph.indexing.changes.vocabulary
-from kosgraph.loaders import corpus_removal, pacing
+from kosgraph.loaders import batching
+from kosgraph.loaders.corpus import removal
+from kosgraph.loaders.vocabulary import writing
 from kosgraph.service.cli import main
-pacing._DOCUMENTS_A_TRANSACTION = 60
-corpus_removal._EDGES_A_TRANSACTION = 600
+batching._DOCUMENTS_A_TRANSACTION = 60
+removal._EDGES_A_TRANSACTION = 600
+writing._FACTS_A_TRANSACTION = 400
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 print("ready", flush=True)
 main()
