@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 _DELIMITERS = "\t,;|"
+_CODE_FENCE = "```"  # ends a table that was copied from Markdown
 
 _LINES_BEFORE_THE_HEADER = 30
 
@@ -36,7 +37,7 @@ class DelimitedFile:
         line = self.header_line + 1
         try:
             for cells in reader:
-                if any(map(str.strip, cells)):
+                if any(map(str.strip, cells)) and cells != [_CODE_FENCE]:
                     yield line, cells
                 line = self.header_line + reader.line_num + 1
         except csv.Error as error:

@@ -100,3 +100,8 @@ def test_a_vocabulary_as_people_type_it(save, parents):
 def test_a_title_is_told_from_a_first_row_without_a_label(save):
     found = read_vocabulary([save("v.tsv", "Source:NLF\t2024\n<urn:a>\n<urn:b>\tTea\n")])
     assert (found.concepts, found.deprecated) == ({"urn:a", "urn:b"}, {"urn:a"})
+
+
+def test_a_table_copied_from_markdown_has_no_row_for_its_fence(save):
+    file = save("copied.csv", "```csv\nid,text\n1,gold\n```\n")
+    assert [one.id for one in read_documents([file])] == ["1"]

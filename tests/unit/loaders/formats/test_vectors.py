@@ -9,8 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from kosgraph import InputError
 from kosgraph.loaders.formats.vectors import Skipped, given_vectors, read_vectors
