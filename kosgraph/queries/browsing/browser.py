@@ -58,7 +58,9 @@ class Browser:
             related=self._names(columns_of(thesaurus.related, concept).tolist(), lang),
             replaced_by=self._names((at for at in successors if at is not None), lang),
             paths=tuple(tuple(self._name(step, lang) for step in path) for path in paths),
-            mappings=tuple(results.Mapping(f[1], f[2]) for f in stated if f[1] in facts.MAPPINGS),
+            mappings=tuple(
+                results.ConceptMapping(f[1], f[2]) for f in stated if f[1] in facts.MAPPINGS
+            ),
             schemes=self._group_names(stated, facts.IN_SCHEME),
             collections=self._group_names(stated, facts.MEMBER_OF),
             mentioned_in=mentioned_in,

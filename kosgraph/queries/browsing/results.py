@@ -40,7 +40,7 @@ class ConceptText(Record):
 
 
 @dataclass(frozen=True)
-class Mapping(Record):
+class ConceptMapping(Record):
     """A link to a concept of another vocabulary.
 
     Attributes:
@@ -74,7 +74,7 @@ class ConceptDetails(ConceptName):
     related: tuple[ConceptName, ...]
     replaced_by: tuple[ConceptName, ...]
     paths: tuple[tuple[ConceptName, ...], ...]
-    mappings: tuple[Mapping, ...]
+    mappings: tuple[ConceptMapping, ...]
     schemes: tuple[str, ...]
     collections: tuple[str, ...]
     mentioned_in: int

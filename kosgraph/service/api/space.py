@@ -16,8 +16,12 @@ from kosgraph.graph.catalog import Catalog, Entry, check_name
 from kosgraph.graph.connection import Graph
 from kosgraph.indexing.spaces import follow_space, loss_of_pins, remove_space
 from kosgraph.loaders.formats.files import FilePath
-from kosgraph.loaders.formats.vectors import Block as VectorBlock
-from kosgraph.loaders.formats.vectors import Skipped, given_vectors, read_vectors
+from kosgraph.loaders.formats.vectors import (
+    Block as VectorBlock,
+    Skipped,
+    given_vectors,
+    read_vectors,
+)
 from kosgraph.loaders.space import write_model, write_vectors
 from kosgraph.queries.angles.geometry import has_direction, unit
 from kosgraph.queries.angles.models import identify

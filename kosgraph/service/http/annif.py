@@ -10,8 +10,7 @@ from typing_extensions import TypedDict
 from kosgraph.errors import InputError, listed
 from kosgraph.progress import log
 from kosgraph.service.api.connection import Connection
-from kosgraph.service.http import annif_projects as projects
-from kosgraph.service.http import fields, limits
+from kosgraph.service.http import annif_projects as projects, fields, limits
 from kosgraph.service.http.concurrency import WRITE
 from kosgraph.service.http.problems import as_bad_request
 from kosgraph.service.http.routing import Kg, Router

@@ -9,8 +9,7 @@ from kosgraph import Document
 from kosgraph.arrays import batches
 from kosgraph.graph.connection import Graph
 from kosgraph.indexing import mentions
-from kosgraph.loaders.corpus import removal
-from kosgraph.loaders.corpus import writing as loading
+from kosgraph.loaders.corpus import removal, writing as loading
 
 FOUND = {
     "économie": ("fr", "l'économie"),

@@ -1,8 +1,10 @@
 """The manual is true: its examples run on the demo's data, and its recipes agree with the API."""
 
 import difflib
+import inspect
 import re
 import shlex
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -45,6 +47,21 @@ def test_examples_run(page, readers_home, cli, tmp_path, monkeypatch):
                 command, _, shown = example.replace("\\\n", "").partition("\n")
                 printed = cli(*shlex.split(command, comments=True)[1:])
                 assert_alike(shown, printed, command)
+
+
+@pytest.mark.private
+def test_the_examples_in_docstrings_run(readers_home, tmp_path, monkeypatch):
+    monkeypatch.setenv("KOSGRAPH_HOME", str(readers_home))
+    monkeypatch.chdir(tmp_path)
+    public = [getattr(kosgraph, name) for name in kosgraph.__all__]
+    methods = [m for one in public for _, m in inspect.getmembers(one, inspect.isfunction)]
+    texts = (inspect.getdoc(one) or "" for one in [kosgraph, *public, *methods])
+    examples = dict.fromkeys(filter(None, (text.partition("Example:\n")[2] for text in texts)))
+    assert len(examples) > 20
+    with kosgraph.connect() as kg:
+        load_demo(kg)
+        for example in examples:
+            exec(textwrap.dedent(example), {"kg": kg, "kosgraph": kosgraph})
 
 
 def assert_alike(shown, printed, command):

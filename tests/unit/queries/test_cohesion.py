@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from kosgraph import InputError, SimilarityMatrix
 from kosgraph.loaders.formats.number_tables import read_rated_pairs, read_values

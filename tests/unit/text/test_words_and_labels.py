@@ -2,8 +2,7 @@ import unicodedata
 
 import py3langid
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from kosgraph import InputError
 from kosgraph.text.labels import LabelMatcher
