@@ -5,8 +5,8 @@ notebook, and is the only place where users' text is escaped for those.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Any, Generic, SupportsIndex, TypeVar, overload
+from dataclasses import dataclass, field, fields
+from typing import Any, Generic, SupportsIndex, TypeVar, dataclass_transform, overload
 
 from kosgraph.blocks import Block, Table, facts
 
@@ -21,22 +21,30 @@ def shortened(text: str, length: int) -> str:
 
 def table_of(records: Sequence["Record"], *columns: str) -> Table:
     """Build a table with a row per record, from the named fields or else from all."""
-    names = columns or [field.name for record in records[:1] for field in fields(record)]
+    names = columns or [one.name for record in records[:1] for one in fields(record)]
     rows = [[getattr(record, name) for name in names] for record in records]
     return Table([name.replace("_", " ") for name in names], rows)
 
 
-@dataclass(frozen=True)
-class Record:
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class _FrozenDataclass:
+    """Makes every subclass a frozen dataclass."""
+
+    def __init_subclass__(cls, *, eq: bool = True) -> None:
+        super().__init_subclass__()
+        dataclass(cls, frozen=True, eq=eq)
+
+
+class Record(_FrozenDataclass):
     """The base class of all results. `print` shows a result as the command line does."""
 
     def to_json(self) -> dict[str, Any]:
         """Return the result as plain dicts and lists, with the same keys as `--json` prints."""
-        return {field.name: plain(getattr(self, field.name)) for field in fields(self)}
+        return {one.name: plain(getattr(self, one.name)) for one in fields(self)}
 
     def blocks(self) -> Iterable[Block]:
         """Describe the layout: by default the values, then a table for each list of records."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {one.name: getattr(self, one.name) for one in fields(self)}
         lists = {name: value for name, value in values.items() if _is_list_of_records(value)}
         yield facts({name.replace("_", " "): values[name] for name in values if name not in lists})
         yield from map(table_of, lists.values())
@@ -52,7 +60,6 @@ class Record:
         return as_html(self.blocks())
 
 
-@dataclass(frozen=True)
 class Results(Record, Generic[R]):
     """A result that can be indexed, sliced and iterated like its tuple of `results`."""
 
@@ -90,7 +97,7 @@ def plain(value: Any) -> Any:
     if hasattr(value, "tolist"):
         return value.tolist()
     if hasattr(value, "__dataclass_fields__"):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        return {one.name: plain(getattr(value, one.name)) for one in fields(value)}
     return str(value)
 
 

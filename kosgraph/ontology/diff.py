@@ -1,7 +1,6 @@
 """How two versions of a vocabulary differ."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from kosgraph.blocks import Block, Table
 from kosgraph.ontology import facts, rdf
@@ -13,7 +12,6 @@ KINDS = ("added", "removed", "deprecated", "relabelled", "moved", "edited")
 _SHOWN_OF_A_KIND = 10
 
 
-@dataclass(frozen=True)
 class Change(Record):
     """One change to one concept.
 
@@ -31,7 +29,6 @@ class Change(Record):
     documents: int | None = None
 
 
-@dataclass(frozen=True)
 class VocabularyDiff(Record):
     """The differences between two versions. The first six fields contain concept URIs.
 

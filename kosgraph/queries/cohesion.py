@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,8 +13,7 @@ from kosgraph.queries.sets.measures import Matrix
 from kosgraph.records import Record, Results
 
 
-@dataclass(frozen=True, eq=False)
-class Cohesion(Record):
+class Cohesion(Record, eq=False):
     """The cohesion of one word list.
 
     Attributes:
@@ -60,7 +58,6 @@ class Cohesion(Record):
         return Matrix("similarity", self.words, self.similarities)
 
 
-@dataclass(frozen=True)
 class Cohesions(Results[Cohesion]):
     """The cohesion of several word lists, in the order of the lists."""
 

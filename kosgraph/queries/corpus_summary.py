@@ -1,7 +1,7 @@
 """Statistics of a corpus."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from kosgraph.store.documents import document_count
 from kosgraph.store.snapshots import snapshot
 
 
-@dataclass(frozen=True)
 class CorpusSummary(Record):
     """A corpus's size, and the vocabularies and spaces that index it.
 
@@ -28,7 +27,6 @@ class CorpusSummary(Record):
     unfinished: bool
 
 
-@dataclass(frozen=True)
 class CorpusDetails(CorpusSummary):
     """A corpus's statistics.
 

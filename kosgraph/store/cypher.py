@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import neo4j
@@ -19,7 +18,6 @@ _QUOTED = re.compile(r"`([^`]+)` does not exist")
 _USERS_FAULT = ("Statement", "Schema", "Procedure")
 
 
-@dataclass(frozen=True)
 class CypherResult(Record):
     """The result of a Cypher query.
 

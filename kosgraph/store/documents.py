@@ -1,7 +1,7 @@
 """Read documents' texts and metadata, which snapshots do not contain."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from kosgraph.arrays import batches
@@ -32,7 +32,6 @@ RETURN collect(id)
 _COUNT = CORPUS + " RETURN COUNT { (c)<-[:IN_CORPUS]-() }"
 
 
-@dataclass(frozen=True)
 class Document(Record):
     """A document of a corpus.
 

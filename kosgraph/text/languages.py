@@ -77,12 +77,6 @@ def preference(tag: str, wanted: str | None) -> tuple[int, str]:
     return (4 if tag else 3), tag
 
 
-def detect(text: str, *, guess: bool = False) -> str | None:
-    """The language of a text, or None when it is too short to tell and `guess` is off."""
-    (found,) = detect_each([text])
-    return found.language if found.sure or guess else None
-
-
 def detect_each(texts: Sequence[str]) -> list[Detection]:
     """The likeliest language of each text. This is many times faster than one call for each."""
     samples = [_sample(text) if text else b"" for text in texts]

@@ -73,7 +73,7 @@ class Cache:
         """Like `get`, for a value that is quicker to patch than to build.
 
         `update` takes the latest version that there is, if any. It returns the new value and the
-        number of changes that it made, or None for that number if it built the value anew.
+        number of changes that it made, or None for that number if it rebuilt the value.
         """
 
         def load_or_update() -> Slot:

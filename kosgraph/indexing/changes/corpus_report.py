@@ -1,14 +1,13 @@
 """The report of a change to a corpus."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from kosgraph.blocks import Block, facts
 from kosgraph.errors import counted, listed
 from kosgraph.records import Record
 
 
-@dataclass(frozen=True)
 class CorpusChange(Record):
     """The report of a load, a removal or an indexing run.
 
@@ -64,7 +63,6 @@ class CorpusChange(Record):
         yield facts({name: value for name, value in shown.items() if value})
 
 
-@dataclass(frozen=True)
 class CorpusDrop(Record):
     """The report of a dropped corpus. `removed` is the number of its documents."""
 

@@ -1,7 +1,6 @@
 """Changing and listing a vocabulary's exclusions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -28,7 +27,6 @@ from kosgraph.text.languages import language_of
 from kosgraph.text.spelling import did_you_mean
 
 
-@dataclass(frozen=True)
 class Exclusion(Record):
     """An excluded label.
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from kosgraph.blocks import Block, Table, facts as shown
 from kosgraph.errors import counted, listed, require_confirmation
@@ -27,7 +27,6 @@ from kosgraph.store.thesauri import thesaurus_of_stored
 from kosgraph.store.vocabularies import stored_source, stored_vocabulary
 
 
-@dataclass(frozen=True)
 class VocabularyChange(Record):
     """The report of a vocabulary load.
 

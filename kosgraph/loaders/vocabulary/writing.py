@@ -99,7 +99,7 @@ def update_vocabulary(
 
     _add_blocks(graph, name, version)
     if len(groups) > 1:
-        # A node that changes its kind is created anew, so all its facts go for a while.
+        # A node that changes its kind is recreated, so all its facts are absent for a while.
         removed = stored.facts - facts.without(new, gone)
         _add_undo(graph, name, added=new - stored.facts, removed=removed)
     with task(f"Updating {name}", sum(step.weight for step in steps)) as advance:

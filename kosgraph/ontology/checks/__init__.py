@@ -4,7 +4,6 @@ Each check is declared once, with its severity and its remedy, in `labels`, `lin
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from kosgraph.blocks import Block, Table
 from kosgraph.ontology.checks import labels, links, schemes  # noqa: F401 (they declare the checks)
@@ -20,7 +19,6 @@ _EXAMPLES = {"error": 10, "warning": 3, "info": 1}
 _NAMED_IN_AN_EXAMPLE = 4
 
 
-@dataclass(frozen=True)
 class Finding(Record):
     """One fault that a check found.
 
@@ -46,7 +44,6 @@ class Finding(Record):
         return ": ".join(filter(None, [", ".join(names), self.detail]))
 
 
-@dataclass(frozen=True)
 class CheckCount(Record):
     """The number of findings of one check.
 
@@ -64,7 +61,6 @@ class CheckCount(Record):
     fix: str
 
 
-@dataclass(frozen=True)
 class CheckReport(Record):
     """The result of checking a vocabulary.
 

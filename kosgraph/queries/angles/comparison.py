@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from kosgraph.records import Record, table_of
 _MIN_VARIANCE = 1e-9
 
 
-@dataclass(frozen=True)
 class Differences(Record):
     """Statistics of the pairs' differences in mean angle, in degrees.
 
@@ -39,7 +38,6 @@ class Differences(Record):
     smallest: float
 
 
-@dataclass(frozen=True)
 class PairAngles(Record):
     """The mean angle of a pair of documents to the concepts, in each of the two spaces.
 
@@ -56,7 +54,6 @@ class PairAngles(Record):
     difference: float
 
 
-@dataclass(frozen=True)
 class ConceptAgreement(Record):
     """How well two spaces agree on one concept.
 
@@ -77,7 +74,6 @@ class ConceptAgreement(Record):
     agreement: float
 
 
-@dataclass(frozen=True)
 class Comparison(Record):
     """The comparison of two spaces on pairs of equivalent documents.
 

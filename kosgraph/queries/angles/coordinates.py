@@ -19,7 +19,6 @@ NEAR_CONCEPTS = 5
 DECIMALS = 4
 
 
-@dataclass(frozen=True)
 class Angle(Record):
     """The angle between a text and one concept.
 
@@ -34,7 +33,6 @@ class Angle(Record):
     exemplar: str
 
 
-@dataclass(frozen=True)
 class Angles(Results[Angle]):
     """The angles between a text and some concepts, as a list of `Angle`.
 
@@ -53,7 +51,6 @@ class Angles(Results[Angle]):
             yield f"Not in {self.space}: {listed(self.unknown_words, 10)}."
 
 
-@dataclass(frozen=True)
 class AngleMatrix(Record):
     """The angles between the documents of a corpus and some concepts.
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from kosgraph.blocks import Block
 from kosgraph.exports import write_csv
@@ -17,7 +16,6 @@ from kosgraph.store.exemplars import Choice, stored_choices
 _SHOWN = 20
 
 
-@dataclass(frozen=True)
 class Exemplar(Record):
     """The exemplar of one concept.
 
@@ -32,7 +30,6 @@ class Exemplar(Record):
     pinned: bool
 
 
-@dataclass(frozen=True)
 class ExemplarList(Results[Exemplar]):
     """The concepts that have an exemplar in a space, as a list of `Exemplar`.
 

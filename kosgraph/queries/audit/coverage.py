@@ -1,7 +1,5 @@
 """How much of the corpus the vocabulary covers, and how much of the vocabulary is used."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from kosgraph.arrays import columns_of, top
@@ -9,7 +7,6 @@ from kosgraph.queries.audit.usage import AuditedConcept, ConceptUsage
 from kosgraph.records import Record
 
 
-@dataclass(frozen=True)
 class LanguageCoverage(Record):
     """The coverage of the documents in one language.
 
@@ -27,7 +24,6 @@ class LanguageCoverage(Record):
     examples: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class BranchCoverage(Record):
     """The coverage of one branch of the hierarchy.
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import starmap
 from typing import Any
@@ -34,7 +33,6 @@ _MIN_SHARE = 0.3
 _SAMPLES = 8
 
 
-@dataclass(frozen=True)
 class CandidateTerm(Record):
     """A word or phrase that is frequent in the corpus but missing from the vocabulary.
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,7 +20,6 @@ _EXPECTED_LIFT = 1.5
 _FORMS_SHOWN = 4
 
 
-@dataclass(frozen=True)
 class GreedyLabel(Record):
     """A one-word label that matches many more documents than expected.
 

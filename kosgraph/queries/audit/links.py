@@ -1,7 +1,6 @@
 """Propose the broader and related links that the corpus suggests and the vocabulary lacks."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,7 +21,6 @@ _CUTOFF = 10
 _HIDDEN_SHARE = 0.1
 
 
-@dataclass(frozen=True)
 class LinkProposal(Record):
     """A link from `concept` to `other` that co-occurrence in the corpus suggests.
 
@@ -46,7 +44,6 @@ class LinkProposal(Record):
     examples: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class LinkRecovery(Record):
     """How many hidden links the audit proposes again.
 

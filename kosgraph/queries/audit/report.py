@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from kosgraph.blocks import Block, facts
 from kosgraph.errors import InputError, listed, require_positive
@@ -16,7 +15,6 @@ from kosgraph.queries.audit.usage import AuditedConcept, ConceptUsage
 from kosgraph.records import Record, table_of
 
 
-@dataclass(frozen=True)
 class Audit(Record):
     """How well a vocabulary fits a corpus.
 

@@ -1,7 +1,5 @@
 """Find groups of sibling concepts that occur in very different contexts."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from kosgraph.arrays import columns_of, top
@@ -19,7 +17,6 @@ _MIN_DOCUMENTS = 10
 _CORPUS_SIZE_STEP = 200
 
 
-@dataclass(frozen=True)
 class LooseGroup(Record):
     """A group of sibling concepts with low cohesion.
 

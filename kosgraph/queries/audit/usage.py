@@ -1,6 +1,5 @@
 """The input of every part of an audit: the documents of each concept."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +14,6 @@ from kosgraph.records import Record
 _EXAMPLES = 3
 
 
-@dataclass(frozen=True)
 class AuditedConcept(Record):
     """A concept in an audit, with its label in the report's language."""
 

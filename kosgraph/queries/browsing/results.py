@@ -1,7 +1,6 @@
 """The results of browsing a vocabulary."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from kosgraph.blocks import Block, Table, facts
 from kosgraph.records import Record, Results, table_of
@@ -10,7 +9,6 @@ _LONGEST_PATH_SHOWN = 12
 _DEEPEST_INDENT = 30
 
 
-@dataclass(frozen=True)
 class ConceptName(Record):
     """A concept with the label to show for it.
 
@@ -23,7 +21,6 @@ class ConceptName(Record):
     lang: str
 
 
-@dataclass(frozen=True)
 class ConceptText(Record):
     """A label or a note.
 
@@ -39,7 +36,6 @@ class ConceptText(Record):
     excluded: bool = False
 
 
-@dataclass(frozen=True)
 class ConceptMapping(Record):
     """A link to a concept of another vocabulary.
 
@@ -51,7 +47,6 @@ class ConceptMapping(Record):
     uri: str
 
 
-@dataclass(frozen=True)
 class ConceptDetails(ConceptName):
     """A concept with its labels, notes, links and use.
 
@@ -106,7 +101,6 @@ class ConceptDetails(ConceptName):
         yield Table(("kind", "lang", "text"), rows)
 
 
-@dataclass(frozen=True)
 class FoundConcept(ConceptName):
     """A concept that matches a query.
 
@@ -125,7 +119,6 @@ class FoundConcept(ConceptName):
     deprecated: bool
 
 
-@dataclass(frozen=True)
 class FoundConcepts(Results[FoundConcept]):
     """The concepts that match a query, the best first."""
 
@@ -134,7 +127,6 @@ class FoundConcepts(Results[FoundConcept]):
         yield table_of(self.results, *columns) if self.results else "No concept has such a label."
 
 
-@dataclass(frozen=True)
 class Branch(ConceptName):
     """One concept in a tree.
 
@@ -150,7 +142,6 @@ class Branch(ConceptName):
     notation: str | None
 
 
-@dataclass(frozen=True)
 class Tree(Results[Branch]):
     """A part of the hierarchy in depth-first order: each branch follows its parent."""
 
@@ -163,7 +154,6 @@ class Tree(Results[Branch]):
         yield "\n".join(lines) or "There are no narrower concepts."
 
 
-@dataclass(frozen=True)
 class Similarity(Record):
     """How close two concepts are in the hierarchy.
 

@@ -32,7 +32,6 @@ BUILT_IN = {
 _MIN_POLE_WORDS = 2
 
 
-@dataclass(frozen=True)
 class AxisSummary(Record):
     """The definition of an axis.
 
@@ -48,7 +47,6 @@ class AxisSummary(Record):
     negative: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class AxisDetails(AxisSummary):
     """An axis in one space, and how well it separates its pole words.
 

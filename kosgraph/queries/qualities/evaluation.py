@@ -1,13 +1,11 @@
 """Evaluate an axis: how well the sign of a score predicts a positive or negative label."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from kosgraph.blocks import Block, Table, facts
 from kosgraph.records import Record
 
 
-@dataclass(frozen=True)
 class Confusion(Record):
     """A confusion matrix. A text is predicted positive if its score is above 0."""
 
@@ -29,7 +27,6 @@ class Confusion(Record):
         return sum(2 * right / (2 * right + wrong) for right in correct) / len(correct)
 
 
-@dataclass(frozen=True)
 class AxisEvaluation(Record):
     """How well the sign of an axis's scores agrees with the labels of test texts.
 

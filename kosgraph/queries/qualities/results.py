@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from kosgraph.blocks import Block, Table
 from kosgraph.errors import listed
@@ -14,7 +13,6 @@ _ROWS_SHOWN = 30
 _WORDS_SHOWN = 15
 
 
-@dataclass(frozen=True)
 class WordScore(Record):
     """The contribution of one word to the scores of a text.
 
@@ -28,7 +26,6 @@ class WordScore(Record):
     scores: dict[str, float]
 
 
-@dataclass(frozen=True)
 class TextScore(Record):
     """The scores of one text.
 
@@ -47,7 +44,6 @@ class TextScore(Record):
     unknown_words: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
 class Scores(Results[TextScore]):
     """The scores of texts on one or more axes, as a list of `TextScore`.
 

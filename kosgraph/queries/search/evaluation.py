@@ -1,7 +1,6 @@
 """Evaluate rankings against relevance judgements."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from kosgraph.blocks import Bar, Block, Table
@@ -15,7 +14,6 @@ Judgements: TypeAlias = Mapping[str, Mapping[str, int]]  # query, document, rele
 MEASURES = "nDCG@10", "RR@10", "P@1", "R@100"
 
 
-@dataclass(frozen=True)
 class Figure(Record):
     """The value of one effectiveness measure.
 
@@ -30,7 +28,6 @@ class Figure(Record):
     bm25: float
 
 
-@dataclass(frozen=True)
 class SearchEvaluation(Results[Figure]):
     """The effectiveness of search: a `Figure` for each measure, averaged over the queries.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Generic, Literal, TypeVar
 
 from kosgraph.blocks import Block, Marked, Table
@@ -14,7 +14,6 @@ _SHOWN = 6
 _MIN_SHARE_SHOWN = 0.03
 
 
-@dataclass(frozen=True)
 class LabelledConcept(Record):
     """A concept with one of its labels.
 
@@ -28,7 +27,6 @@ class LabelledConcept(Record):
     label: str
 
 
-@dataclass(frozen=True)
 class SharedConcept(LabelledConcept):
     """A concept that the query names, and that the document mentions or has as a subject.
 
@@ -44,7 +42,6 @@ class SharedConcept(LabelledConcept):
     score: float
 
 
-@dataclass(frozen=True)
 class ConceptCount(LabelledConcept):
     """A facet: a concept that is typical of the best hits.
 
@@ -55,7 +52,6 @@ class ConceptCount(LabelledConcept):
     hits: int
 
 
-@dataclass(frozen=True)
 class WordMatch(Record):
     """A word of the query that matches a term of the document.
 
@@ -84,7 +80,6 @@ class WordMatch(Record):
         return f"{self.word} → {self.term} ({'like ' * (self.reason == 'lookalike')}{why})"
 
 
-@dataclass(frozen=True)
 class CloseConcept(LabelledConcept):
     """A concept that is close to both the query and the document in a space.
 
@@ -97,7 +92,6 @@ class CloseConcept(LabelledConcept):
     document_degrees: float
 
 
-@dataclass(frozen=True)
 class AngleEvidence(Record):
     """Why the query and the document are close in one space.
 
@@ -113,7 +107,6 @@ class AngleEvidence(Record):
     passage: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True)
 class Evidence(Record):
     """Why a document is a hit.
 
@@ -155,7 +148,6 @@ class Evidence(Record):
             yield f"{kind} {share:.0%}", " · ".join(shown[kind])
 
 
-@dataclass(frozen=True)
 class Mark(Record):
     """A span of a title or snippet that matches the query.
 
@@ -170,7 +162,6 @@ class Mark(Record):
     uri: str | None = None
 
 
-@dataclass(frozen=True)
 class Snippet(Record):
     """The part of a document's text that best matches the query.
 
@@ -186,7 +177,6 @@ class Snippet(Record):
         return Marked(self.text, [(mark.start, mark.end) for mark in self.marks])
 
 
-@dataclass(frozen=True)
 class Scored(Record):
     """A document's id and its score for a query."""
 
@@ -194,7 +184,6 @@ class Scored(Record):
     score: float
 
 
-@dataclass(frozen=True)
 class Hit(Scored):
     """A document that a search found, with the evidence for it.
 
@@ -223,7 +212,6 @@ class Hit(Scored):
         yield from ((name.rjust(len("concepts 00%")), why) for name, why in self.evidence.lines())
 
 
-@dataclass(frozen=True)
 class Hits(Results[Hit]):
     """One page of hits, best first. It can be indexed and iterated like a list.
 
@@ -264,7 +252,6 @@ class Hits(Results[Hit]):
 S = TypeVar("S", bound=Scored)
 
 
-@dataclass(frozen=True)
 class Ranking(Results[S], Generic[S]):
     """The hits for one query of a batch, best first.
 
@@ -277,7 +264,6 @@ class Ranking(Results[S], Generic[S]):
     lang: str
 
 
-@dataclass(frozen=True)
 class Run(Results[Ranking[Scored]]):
     """The results of a batch: a `Ranking` for each query, in the order of the queries."""
 

@@ -1,7 +1,6 @@
 """Lipschitz extension (§3.1, §3.2): estimate values for terms from the values of other terms."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from kosgraph.queries.sets.scope import Scope
 from kosgraph.records import Record, Results, table_of
 
 
-@dataclass(frozen=True)
 class Estimate(Record):
     """The estimated value of one term.
 
@@ -30,7 +28,6 @@ class Estimate(Record):
     greatest: float
 
 
-@dataclass(frozen=True)
 class Extension(Results[Estimate]):
     """The estimates, and how well the given values agree with the distance q.
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,7 +20,6 @@ MAX_SETS = 5000
 _COLUMNS_SHOWN = 12
 
 
-@dataclass(frozen=True)
 class SharedAtom(Record):
     """A document or a headword that is in both sets. A headword has an empty title."""
 
@@ -29,7 +27,6 @@ class SharedAtom(Record):
     title: str
 
 
-@dataclass(frozen=True)
 class Measure(Record):
     """All measures of two sets, A and B.
 
@@ -80,8 +77,7 @@ class Measure(Record):
         yield Table(("in both", ""), table_of(self.examples).rows)
 
 
-@dataclass(frozen=True, eq=False)
-class Matrix(Record):
+class Matrix(Record, eq=False):
     """One measure for all pairs of sets.
 
     Attributes:

@@ -1,7 +1,6 @@
 """Find the terms or concepts that are nearest to a set."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from kosgraph.records import Record, Results
 from kosgraph.text.words import words
 
 
-@dataclass(frozen=True)
 class Neighbour(Record):
     """A term or a concept that is near the query set.
 
@@ -38,7 +36,6 @@ class Neighbour(Record):
     uri: str | None = None
 
 
-@dataclass(frozen=True)
 class Nearest(Results[Neighbour]):
     """The neighbours of a set, nearest first.
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,8 +15,7 @@ from kosgraph.queries.sets.scope import NamedSet, Scope
 from kosgraph.records import Record
 
 
-@dataclass(frozen=True, eq=False)
-class Projection(Record):
+class Projection(Record, eq=False):
     """The share of each set that is in each member of a universe.
 
     Attributes:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,8 +22,7 @@ _POWER_ITERATIONS = 2
 _OVERSAMPLING = 20
 
 
-@dataclass(frozen=True, eq=False)
-class WeightedSets(Record):
+class WeightedSets(Record, eq=False):
     """Sets for words, with weights that make q equal to the distance between the words' vectors.
 
     Attributes:
@@ -56,7 +54,6 @@ class WeightedSets(Record):
         yield f"q equals the {self.distance} distance to within {self.error:.0e}."
 
 
-@dataclass(frozen=True)
 class DistanceTable(Record):
     """The distances from one word to others, by q and in vector spaces.
 

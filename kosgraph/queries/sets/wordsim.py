@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from kosgraph.queries.sets.scope import NamedSet, Scope
 from kosgraph.records import Record
 
 
-@dataclass(frozen=True)
 class WordSimilarity(Record):
     """How well a measure agrees with ratings of word pairs.
 

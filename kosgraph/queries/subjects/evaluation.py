@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 
 import numpy as np
@@ -23,7 +23,6 @@ _MIN_ASSIGNED = 5
 _BANDS = 0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1.0
 
 
-@dataclass(frozen=True)
 class ConceptResult(Record):
     """The results for one concept, counted on the first five suggestions for each text.
 
@@ -41,7 +40,6 @@ class ConceptResult(Record):
     f1: float
 
 
-@dataclass(frozen=True)
 class Band(Record):
     """The suggestions in one range of scores.
 
@@ -57,7 +55,6 @@ class Band(Record):
     right: float
 
 
-@dataclass(frozen=True)
 class SubjectEvaluation(Record):
     """The quality of suggestions on test documents. Each measure is a mean over the documents.
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,7 +23,6 @@ _SMOOTHING = 3
 TITLE_LENGTH = 80
 
 
-@dataclass(frozen=True)
 class TermEvidence(Record):
     """A term that often occurs in documents with the subject.
 
@@ -41,7 +39,6 @@ class TermEvidence(Record):
     documents: int
 
 
-@dataclass(frozen=True)
 class SimilarDocument(Record):
     """A document that is similar to the text and has the subject.
 
@@ -55,7 +52,6 @@ class SimilarDocument(Record):
     similarity: float
 
 
-@dataclass(frozen=True)
 class LabelMatch(Record):
     """A label of the concept that occurs in the text.
 
@@ -67,7 +63,6 @@ class LabelMatch(Record):
     places: tuple[tuple[int, int], ...]
 
 
-@dataclass(frozen=True)
 class PartialMatch(Record):
     """A label of the concept that the text matches in part.
 
@@ -79,7 +74,6 @@ class PartialMatch(Record):
     words: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class SubjectEvidence(Record):
     """The reasons why a concept was suggested.
 

@@ -1,7 +1,6 @@
 """Subject suggestions as users see them: with labels, scores and evidence."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
@@ -18,7 +17,6 @@ from kosgraph.queries.subjects.training_set import TrainingSet
 from kosgraph.records import Record, Results, shortened
 
 
-@dataclass(frozen=True)
 class Suggestion(Record):
     """One suggested subject.
 
@@ -35,7 +33,6 @@ class Suggestion(Record):
     evidence: SubjectEvidence | None
 
 
-@dataclass(frozen=True)
 class Suggestions(Results[Suggestion]):
     """The suggested subjects of one text, as a list of `Suggestion` with the best first.
 
@@ -72,7 +69,6 @@ class Suggestions(Results[Suggestion]):
         yield _table(self)
 
 
-@dataclass(frozen=True)
 class SuggestionBatch(Results[Suggestions]):
     """The `Suggestions` for each text of a batch, in the order of the texts."""
 

@@ -1,7 +1,6 @@
 """The queries of a space that involve concepts: angles, exemplars and comparisons."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
@@ -34,7 +33,6 @@ _PAIRS_PER_BATCH = 2000
 Concepts = str | Iterable[str]
 
 
-@dataclass(frozen=True)
 class AngleExport(Record):
     """The result of writing an angle matrix to a file.
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 
 from kosgraph.arrays import batches, several
@@ -39,7 +39,6 @@ _TEXTS_PER_BATCH = 2000
 Names = str | Iterable[str]
 
 
-@dataclass(frozen=True)
 class AxisDrop(Record):
     """The result of dropping an axis."""
 

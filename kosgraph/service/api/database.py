@@ -1,7 +1,6 @@
 """The database server itself: start, stop, back up and restore it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
@@ -17,7 +16,6 @@ from kosgraph.service.api.connection import open_graph
 from kosgraph.store.counts import node_count
 
 
-@dataclass(frozen=True)
 class Status(Record):
     """The state of the database server.
 
@@ -37,7 +35,6 @@ class Status(Record):
     problem: str | None = None
 
 
-@dataclass(frozen=True)
 class Credentials(Record):
     """The address and login for another Neo4j client."""
 
@@ -46,7 +43,6 @@ class Credentials(Record):
     password: str
 
 
-@dataclass(frozen=True)
 class Backup(Record):
     """A backup file and its size."""
 
@@ -54,7 +50,6 @@ class Backup(Record):
     bytes: int
 
 
-@dataclass(frozen=True)
 class Restored(Record):
     """The report of a restored backup."""
 

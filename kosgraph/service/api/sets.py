@@ -1,7 +1,6 @@
 """The set measures of a corpus, and the audit of a vocabulary against it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
 _FREQUENT_WORDS = 2000
 
 
-@dataclass(frozen=True)
 class NearestEdgeCount(Record):
     """The number of `NEAREST` edges that `link_nearest` wrote for a corpus."""
 

@@ -1,7 +1,6 @@
 """The handle of a vector space: loading and dropping it. Its queries are in `angles`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -33,7 +32,6 @@ from kosgraph.store.axes import axes_in
 from kosgraph.text.languages import language_tag
 
 
-@dataclass(frozen=True)
 class SpaceSummary(Record):
     """A description of a vector space.
 
@@ -52,7 +50,6 @@ class SpaceSummary(Record):
     corpora: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class SpaceLoad(SpaceSummary):
     """The result of loading a space.
 
@@ -80,7 +77,6 @@ class SpaceLoad(SpaceSummary):
         yield facts({why: f"{n:,}, first on line {at}" for why, (n, at) in skipped.items() if n})
 
 
-@dataclass(frozen=True)
 class SpaceDrop(Record):
     """The result of dropping a space.
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
 from shlex import quote
 from typing import TYPE_CHECKING, Unpack
@@ -38,7 +37,6 @@ if TYPE_CHECKING:
     from kosgraph.service.api.vocabulary_files import Edition
 
 
-@dataclass(frozen=True)
 class VocabularyExport(Record):
     """The result of an export.
 
@@ -54,7 +52,6 @@ class VocabularyExport(Record):
         yield f"Wrote the vocabulary {self.vocabulary} to {self.file}."
 
 
-@dataclass(frozen=True)
 class VocabularyDropped(Record):
     """The result of deleting a vocabulary.
 
@@ -69,7 +66,6 @@ class VocabularyDropped(Record):
         yield f"Dropped the vocabulary {self.vocabulary}."
 
 
-@dataclass(frozen=True)
 class VocabularySummary(Record):
     """A vocabulary's statistics.
 

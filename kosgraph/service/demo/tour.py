@@ -1,7 +1,6 @@
 """Each main capability on the demo's data, in a line or two beside the command that gives it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from kosgraph.blocks import Block, Marked
 from kosgraph.records import Record
@@ -20,14 +19,12 @@ _NEXT = (
 )
 
 
-@dataclass(frozen=True)
 class TourStep(Record):
     title: str
     command: str
     lines: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Tour(Record):
     concepts: int
     documents: int

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from http import HTTPMethod
 
 from fastapi import Response
@@ -24,7 +23,6 @@ _LONGEST_PATH_LOGGED = 200
 router = Router(tags=["Operation"])
 
 
-@dataclass(frozen=True)
 class Health(Record):
     status: str
 

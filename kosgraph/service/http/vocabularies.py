@@ -1,6 +1,6 @@
 """Endpoints for browsing, checking and auditing vocabularies."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, islice
 from typing import Annotated
 
@@ -27,7 +27,6 @@ router = Router(prefix="/api/vocabularies", tags=["Vocabularies"])
 ConceptText = Annotated[fields.Phrase, Field(description="A URI, a label or a notation.")]
 
 
-@dataclass(frozen=True)
 class TreePage(Results[Branch]):
     """One page of a hierarchy, in display order. `total` is the number of rows on all pages."""
 

@@ -11,13 +11,9 @@ import kosgraph
 from kosgraph import ConfirmationError, InputError, NotFoundError
 from kosgraph.graph.connection import Graph
 from kosgraph.loaders.vocabulary import removal, writing
-from kosgraph.ontology import rdf
 from kosgraph.store.vocabularies import stored_facts, stored_vocabulary
 
 X = "http://example.org/"
-PREFIXES = f"@prefix : <{X}> . " + "".join(
-    f"@prefix {p}: <{n}> . " for p, n in rdf.PREFIXES.items()
-)
 COMMON = """
 :scheme a skos:ConceptScheme ; dct:title "Things"@en ; skos:hasTopConcept :animal, :money .
 :pets a skos:Collection ; skos:prefLabel "Pets"@en ; skos:member :cat .
@@ -48,18 +44,6 @@ DOCUMENTS = [
     {"id": "1", "text": "Hounds chase cats.", "subjects": [X + "hound"]},
     {"id": "2", "text": "Dodos never met whales.", "subjects": [X + "dodo"]},
 ]
-
-
-@pytest.fixture
-def file(tmp_path):
-    numbers = itertools.count()
-
-    def file(turtle):
-        path = tmp_path / f"v{next(numbers)}.ttl"
-        path.write_text(PREFIXES + turtle, encoding="utf-8")
-        return path
-
-    return file
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Vocabularies with the quirks of published ones, from the file through the graph to an answer."""
 
-import itertools
 import re
 
 import pytest
@@ -9,23 +8,8 @@ from kosgraph import ConfirmationError, Document
 from kosgraph.ontology import rdf
 
 X = "http://example.org/odd/"
-PREFIXES = f"@prefix : <{X}> . " + "".join(
-    f"@prefix {p}: <{n}> . " for p, n in rdf.PREFIXES.items()
-)
 CAT = ':cat a skos:Concept ; skos:prefLabel "cat"@en .'
 RDF_XML = f'<?xml version="1.0"?>\n<rdf:RDF xmlns:rdf="{rdf.RDF}" xmlns:skos="{rdf.SKOS}">\n'
-
-
-@pytest.fixture
-def file(tmp_path):
-    numbers = itertools.count()
-
-    def file(turtle):
-        path = tmp_path / f"v{next(numbers)}.ttl"
-        path.write_text(PREFIXES + turtle, encoding="utf-8")
-        return path
-
-    return file
 
 
 @pytest.fixture

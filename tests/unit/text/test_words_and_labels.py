@@ -7,7 +7,7 @@ from hypothesis import given, strategies as st
 from kosgraph import InputError
 from kosgraph.text.labels import LabelMatcher
 from kosgraph.text.language_model import language_model
-from kosgraph.text.languages import detect, detect_each, language_shares, language_tag, preference
+from kosgraph.text.languages import detect_each, language_shares, language_tag, preference
 from kosgraph.text.stems import stems
 from kosgraph.text.words import spellings, tokens, words
 
@@ -122,8 +122,8 @@ def test_language_tags():
 
 
 def test_detection():
-    assert detect("Die Ernte fiel in diesem Jahr wegen der Dürre\x03 sehr schlecht aus.") == "de"
-    assert detect("1987") is None
+    texts = ["Die Ernte fiel in diesem Jahr wegen der Dürre\x03 sehr schlecht aus.", "1987"]
+    assert detect_each(texts) == [("de", True), (None, False)]
 
 
 SENTENCES = {
@@ -144,11 +144,11 @@ def test_texts_are_detected_alike_together_and_alone():
     assert together[:7] == [(language, True) for language in SENTENCES]
     assert together[7:9] == [(None, False)] * 2
     assert not together[9].sure
-    assert (detect("ok"), detect("ok", guess=True)) == (None, together[9].language)
+    assert detect_each(["ok"]) == [(together[9].language, False)]
 
 
 def test_a_foreign_title_does_not_decide_a_long_text():
-    assert detect(f"{SENTENCES['en']}\n{SENTENCES['es'] * 20}") == "es"
+    assert detect_each([f"{SENTENCES['en']}\n{SENTENCES['es'] * 20}"])[0].language == "es"
 
 
 def test_shares_of_a_mixed_text():

@@ -67,7 +67,7 @@ class _LocalContexts:
         if not isinstance(terms.get("@import"), str):
             return [terms]
         *earlier, imported = self._flat(terms.pop("@import"), within) or [{}]
-        # Merged, so that an imported term can use a prefix that the importer defines anew.
+        # Merged, so that an imported term can use a prefix that the importer redefines.
         return [*earlier, imported | terms] if isinstance(imported, dict) else [imported, terms]
 
     def _term(self, term: Any, within: tuple[str, ...]) -> Any:

@@ -20,7 +20,6 @@ from kosgraph.queries.search.signals.base import Contribution, Explanation, Quer
 from kosgraph.records import Record
 
 
-@dataclass(frozen=True)
 class Length(Record):
     words: int
 
