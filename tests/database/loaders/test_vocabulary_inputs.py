@@ -84,7 +84,7 @@ REFUSED = {
     "OBO.*(Turtle|RDF/XML|owl)": "format-version: 1.2\n\n[Term]\nid: X:1\n",
     "HTML.*[Dd]ownload": "<!DOCTYPE html>\n<html><body>Not found</body></html>",
     "line 4": f'{RDF_XML}<skos:Concept rdf:about="{X}dog"/>\n<skos:Concept rdf:about="{X}cow">',
-    "no SKOS concept.*--type": f'{PREFIXES} :dog a :Animal ; rdfs:label "dog" .',
+    "no SKOS concept.*--type": f'<{X}dog> a <{X}Animal> ; <{rdf.RDFS}label> "dog" .',
 }
 
 
