@@ -7,7 +7,7 @@ import pytest
 from kosgraph import ConfirmationError, Document
 from kosgraph.ontology import rdf
 
-X = "http://example.org/odd/"
+X = "http://example.org/"
 CAT = ':cat a skos:Concept ; skos:prefLabel "cat"@en .'
 RDF_XML = f'<?xml version="1.0"?>\n<rdf:RDF xmlns:rdf="{rdf.RDF}" xmlns:skos="{rdf.SKOS}">\n'
 
