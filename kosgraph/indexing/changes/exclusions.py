@@ -78,7 +78,8 @@ def change_exclusions(
         for rule in named:
             if not (covered_labels(held, [rule]) or (undo and any(map(rule.includes, rules)))):
                 where = f" in {lang}" if lang else ""
-                hint = did_you_mean(rule.text, held.labels.text)
+                known = [text for _, text, tag, _ in held.labels if tag.startswith(language)]
+                hint = did_you_mean(rule.text, known)
                 raise NotFoundError(f"{concept or name} has no label {rule.text!r}{where}.{hint}")
         # A file's labels need not be in this version: it may have been saved from another.
         named += _in_file(held, file, encoding) if file else ()

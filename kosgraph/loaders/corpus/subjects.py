@@ -38,7 +38,6 @@ RETURN collect([
 """
 _WRITE = """
 UNWIND $rows AS row MATCH (d:Document {corpus: $corpus, id: row[0]})
-SET d.unlinked_subjects = row[1]
 CALL (d, row) {
     MATCH (d)-[e:ABOUT]->(c) WHERE e.derived IS NOT NULL AND [c.vocab, c.uri] IN row[2] DELETE e
 }
@@ -46,6 +45,7 @@ CALL (d, row) {
     UNWIND row[3] AS key MATCH (c:Concept {vocab: key[0], uri: key[1]})
     CREATE (d)-[:ABOUT {derived: true}]->(c)
 }
+SET d.unlinked_subjects = row[1]
 """
 # An edge drawn by hand goes with its concept, so the document keeps the URI.
 _KEEP_DRAWN = f"""
