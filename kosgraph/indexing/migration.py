@@ -37,6 +37,11 @@ RETURN collect([
     properties(d), [(d)-[:ABOUT]->(c:Concept) WHERE c.vocab IN $vocabularies | c.uri]
 ])
 """
+# A document created in Cypher has no input, but a dropped vocabulary may have left it subjects.
+_KEEP_UNLINKED = f"""
+{DOCUMENTS_BY_ID} WHERE d.digest IS NULL AND d.added_subjects IS NULL
+SET d.added_subjects = d.unlinked_subjects
+"""
 _UPGRADE = """
 UNWIND $rows AS row MATCH (d:Document {corpus: $corpus, id: row[0]}) SET d += row[1]
 WITH d, row MATCH (d)-[e:ABOUT]->(c:Concept)
@@ -69,6 +74,7 @@ def _upgrade_corpus(graph: Graph, catalog: Catalog, corpus: Entry) -> None:
             stored = graph.read(_NOT_UPGRADED, ids=some, **values)[0][0]
             rows = [_upgraded(node, linked, predecessors, axes) for node, linked in stored]
             graph.execute(_UPGRADE, rows=rows, **values)
+            graph.execute(_KEEP_UNLINKED, corpus=name, ids=some)
             advance(len(some))
     # Format 1 could leave subjects on replaced concepts, and unlinked to a second vocabulary.
     renew_subjects(graph, name, documents_with_subjects(graph, name), thesauri)

@@ -1,7 +1,7 @@
 """A graph that an earlier release stored opens whole."""
 
 import itertools
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -22,6 +22,8 @@ def format_1(second_home, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(migration, "upgrade", lambda graph: None)
         kosgraph.Database(second_home).restore(ROOT / "tests/fixtures/format-1.dump")
+    with closing(Graph(second_home)) as graph:  # as dropping a vocabulary left it in format 1
+        graph.execute("MATCH (d:Document {id: 'mine'}) SET d.unlinked_subjects = ['urn:dropped']")
     return second_home
 
 
@@ -67,7 +69,7 @@ def check_the_hand_edits(kg):
     assert about(kg) == linked | {"moved": ["dog"], "late": ["dog"]}
     assert library.document("labelled").subjects == (X + "dog", "unknown")
     assert library.document("rewritten").text == "Silver and cats."
-    assert library.document("mine").text == "dogs"
+    assert library.document("mine") == kosgraph.Document("dogs", "mine", subjects=("urn:dropped",))
     assert animals.show("moggies").uri == X + "cat"
     assert [one.text for one in animals.exclude()] == ["or", "tort"]
     exemplars = tiny.exemplars("animals")
