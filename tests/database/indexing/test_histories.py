@@ -47,16 +47,14 @@ def version(concepts):
 
 
 words, uris, slots = st.sampled_from(WORDS), st.sampled_from(URIS), st.sampled_from("vw")
-concepts = st.builds(
-    Concept, words, st.sampled_from(["en", "en-GB"]), successor=st.none() | st.none() | uris
-)
+concepts = st.builds(Concept, words, st.sampled_from(["en", "en-GB"]), successor=st.none() | uris)
 versions = st.dictionaries(uris, concepts, min_size=2).map(version)
 ids = st.sampled_from("123")
 documents = st.fixed_dictionaries(
     {
         "id": ids,
         "text": st.lists(words, min_size=1, max_size=3).map(" ".join),
-        "subjects": st.lists(uris | words, max_size=2),
+        "subjects": st.lists(uris | words, min_size=2, max_size=4, unique=True),
     },
     optional={"year": st.integers(1, 2), "title": words},
 )
