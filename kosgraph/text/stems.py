@@ -1,10 +1,14 @@
-"""Snowball stems. In a language that has no stemmer, each word is its own stem."""
+"""Snowball stems. In a language that has no stemmer, a word's lemma is its stem."""
 
 import re
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import Stemmer
+
+from kosgraph.text.folding import standard
+from kosgraph.text.lemmas import lemmas
 
 _ALIASES = {"nb": "no", "nn": "no", "bs": "sr", "hr": "sr"}
 # Snowball removes different endings from a word with the article, so the forms would not match.
@@ -27,8 +31,9 @@ def stems(words: Sequence[str], language: str) -> list[str]:
         try:
             stem = Stemmer.Stemmer(_ALIASES.get(language, language), 0).stemWords
         except KeyError:
-            stem = list
+            stem = partial(lemmas, language=language)
         _stemmers.by_language[language] = stem
+    words = standard(words, language)
     if language == "ar":
         words = [_ARABIC_ARTICLE.sub("", word) for word in words]
     found = _stemmers.by_language[language](words)

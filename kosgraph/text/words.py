@@ -13,12 +13,16 @@ from icu4py.breakers import WordBreaker
 MAX_WORD_LENGTH = 256
 
 _INVISIBLE = r"[\p{Cf}--\u200b]"
+_LETTER = r"[\p{L}--ʼ]"  # Unicode counts that apostrophe as a letter
 _WORD = regex.compile(
     rf"""
       (?: \p{{LC}} \. )+ \p{{LC}} (?! [\p{{L}}\p{{M}}\p{{N}}] )      # U.S.
     | \p{{LC}} (?: \+\+ | \# ) (?! [\p{{L}}\p{{N}}] )                # C++, C#
-    | [\p{{L}}\p{{N}}]
-      (?: [\p{{L}}\p{{M}}\p{{N}}{_INVISIBLE}]+ | (?<= \d ) [.,] (?= \d ) )*   # 1,000.5
+    | [{_LETTER}\p{{N}}]
+      (?: [{_LETTER}\p{{M}}\p{{N}}{_INVISIBLE}]+
+        | (?<= \d ) [.,] (?= \d )                                    # 1,000.5
+        | (?<= \p{{Cyrillic}} ) ['’ʼ] (?= [яюєїёеіЯЮЄЇЁЕІ] )           # м'ясо
+      )*
     """,
     regex.VERBOSE | regex.V1,
 )
@@ -32,7 +36,7 @@ _OPTIONAL_MARKS = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
-_BARE_ALEF = str.maketrans("أإآٱ", "اااا")
+_PLAIN_ALEF_AND_APOSTROPHE = str.maketrans("أإآٱ’ʼ", "اااا''")
 _FOREIGN_DIGIT = regex.compile(r"[\p{Nd}--0-9]", regex.V1)
 
 
@@ -62,7 +66,8 @@ def normal(word: str) -> str:
     """NFKC, case folded, without optional marks such as Arabic vowels. Accents stay."""
     if word.isascii():
         return word.lower()
-    folded = unicodedata.normalize("NFKC", readable(word).casefold()).translate(_BARE_ALEF)
+    folded = unicodedata.normalize("NFKC", readable(word).casefold())
+    folded = folded.translate(_PLAIN_ALEF_AND_APOSTROPHE)
     return _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), folded)
 
 
