@@ -98,8 +98,8 @@ class CorpusTranslator:
     def of(cls, translator: Translator, lexicon: Lexicon) -> "CorpusTranslator":
         return cls(translator, lexicon, TargetIndex.of(translator, lexicon))
 
-    def translate(self, words: Sequence[str]) -> Translation:
-        """Link each word to its own stem, its translations, and possible names and cognates."""
+    def translate(self, words: Sequence[str], guess: bool = True) -> Translation:
+        """Link each word to its own stem and its translations, and `guess` at similar words."""
         uses = self.translator.uses_of(words)
         same = _penalised(Links.exact(self.lexicon.find(words)), _SAME_STEM_PENALTY * uses)
         translated, reasons, origins = self._by_dictionary(words, uses)
@@ -110,10 +110,12 @@ class CorpusTranslator:
         totals = np.bincount(np.searchsorted(pairs[best], pairs), every.weight).astype(float)
         links = every.only(best)._replace(weight=totals)
         weights = totals * (totals / links.peaks(len(words))[links.start]) ** _SHARPENING
-        strong, others = weights >= _MIN_WEIGHT, (len(same.start), len(spelt.start))
+        others = len(same.start), len(spelt.start)
+        reasons = np.pad(reasons, others, constant_values=(Reason.STEM, Reason.SPELLING))
+        strong = (weights >= _MIN_WEIGHT) & (guess | (reasons[best] <= Reason.LABEL))
         return Translation(
             links._replace(weight=np.minimum(weights, 1)).only(strong),
-            np.pad(reasons, others, constant_values=(Reason.STEM, Reason.SPELLING))[best[strong]],
+            reasons[best[strong]],
             np.concatenate([_no_origins(same), origins, _no_origins(spelt)])[best[strong]],
         )
 
