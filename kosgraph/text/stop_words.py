@@ -1,14 +1,32 @@
-"""Stop words, such as articles and pronouns. Negations are left out, because axes need them."""
+"""Stop words: articles, pronouns, question words and the like, but no word with a topic."""
 
+from collections import defaultdict
 from functools import cache
 from importlib.resources import files
 
-from kosgraph.text.words import words
+_SHARED_LISTS = {"bs": "hr", "nn": "no"}
 
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """Return a language's stop words, or an empty set if it has no list."""
-    lines = files(__package__).joinpath("stop_words.txt").read_text("utf-8").splitlines()
-    own = (line.removeprefix(language) for line in lines if line.startswith(f"{language} "))
-    return frozenset(words(" ".join(own)))
+    """The normal forms of a language's stop words. A language without a list has none."""
+    return _listed(language) | negations(language)
+
+
+def negations(language: str) -> frozenset[str]:
+    """The stop words that negate, which an axis needs."""
+    return _listed(language, "!")
+
+
+def _listed(language: str, mark: str = "") -> frozenset[str]:
+    return frozenset(_lists().get(_SHARED_LISTS.get(language, language) + mark, ()))
+
+
+@cache
+def _lists() -> dict[str, list[str]]:
+    lists: dict[str, list[str]] = defaultdict(list)
+    for line in files(__package__).joinpath("stop_words.txt").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            name, *listed = line.split()
+            lists[name] += listed
+    return lists

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from kosgraph.text.stop_words import stop_words
+from kosgraph.text.stop_words import negations, stop_words
 from kosgraph.text.words import normal, words
 
 ENTITY = "ENTITY/"
@@ -40,8 +40,9 @@ class KeyIndex:
         return self.forms.get(form_of(written)) if row is None else row
 
     def stop_words(self, language: str | None) -> frozenset[str]:
-        if listed := stop_words(language or ""):
-            return listed
+        """Negations are left out, because axes need them."""
+        if language and (listed := stop_words(language)):
+            return listed - negations(language)
         if language and len(self.keys) >= _LARGE:
             return frozenset(map(form_of, self.keys[:_COMMONEST_WORDS]))
         return frozenset()
