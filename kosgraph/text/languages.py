@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -14,6 +15,11 @@ from kosgraph.errors import InputError
 from kosgraph.text.language_model import language_model
 
 UNDETERMINED = "und"
+
+# Norwegian with no further word is nearly always Bokmål, which the registry does not say.
+_SAME_LANGUAGE = {"nb": "no"}
+# A plain two-letter language with no other code is standard, so langcodes need not be imported.
+_PLAIN_TAG = re.compile(r"(?!bh|in|iw|ji|jw|mo|sh|tl|tw)[a-z]{2}(-[A-Z]{2})?")
 
 _CHARACTERS_FOR_DETECTION = 2000
 _BYTES_PER_PLACE = 100
@@ -44,21 +50,38 @@ class Detection(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def language_tag(written: str) -> str:
-    """The standard form of a tag: `en_us` is `en-US`, and `ger` is `de`."""
+    """Check a tag that a user wrote, and spell it properly: `en_us` is `en-US`, `ger` is `de`."""
+    if written == "en" or written in _WIDELY_WRITTEN.split():
+        return written
     import langcodes
 
     try:
         tag = langcodes.standardize_tag(written.strip())
-        if langcodes.tag_is_valid(primary(tag)):
+        if langcodes.tag_is_valid(tag.partition("-")[0]):
             return tag
     except ValueError:
         pass
     raise InputError(f"{written!r} is not a language tag. Use one such as en, ar or pt-BR.")
 
 
+@lru_cache(maxsize=4096)
+def standard_tag(tag: str) -> str:
+    """One tag for all that mean the same: `nb` is `no`, `tl` is `fil`, and `cmn-TW` is `zh-TW`.
+
+    Tags are compared only in this form. Any text is accepted, since files hold odd tags.
+    """
+    if tag and not _PLAIN_TAG.fullmatch(tag):
+        import langcodes
+
+        with suppress(ValueError):
+            tag = langcodes.Language.get(tag).prefer_macrolanguage().to_tag()
+    language, hyphen, rest = tag.partition("-")
+    return _SAME_LANGUAGE.get(language, language.lower()) + hyphen + rest
+
+
 def primary(tag: str) -> str:
-    """The language without its region or script: `nl` for `nl-BE`."""
-    return tag.partition("-")[0].lower()
+    """The standard language of a tag, without its region or script: `nl` for `nld-BE`."""
+    return standard_tag(tag).partition("-")[0]
 
 
 def language_of(written: str) -> str:
@@ -68,8 +91,8 @@ def language_of(written: str) -> str:
 
 def preference(tag: str, wanted: str | None) -> tuple[int, str]:
     """A sort key: the tag asked for, its language, English, no tag, then the others by name."""
-    if wanted and tag.lower() == wanted.lower():
-        return 0, tag
+    if wanted and standard_tag(tag) == standard_tag(wanted):
+        return 0, "" if tag == wanted else tag
     if wanted and primary(tag) == primary(wanted):
         return 1, tag
     if primary(tag) == "en":

@@ -23,7 +23,7 @@ from kosgraph.ontology.exclusions import (
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.records import Record, Results
 from kosgraph.store.thesauri import thesaurus
-from kosgraph.text.languages import language_of
+from kosgraph.text.languages import language_of, primary
 from kosgraph.text.spelling import did_you_mean
 
 
@@ -78,7 +78,7 @@ def change_exclusions(
         for rule in named:
             if not (covered_labels(held, [rule]) or (undo and any(map(rule.includes, rules)))):
                 where = f" in {lang}" if lang else ""
-                known = [text for _, text, tag, _ in held.labels if tag.startswith(language)]
+                known = [text for _, text, tag, _ in held.labels if language in ("", primary(tag))]
                 hint = did_you_mean(rule.text, known)
                 raise NotFoundError(f"{concept or name} has no label {rule.text!r}{where}.{hint}")
         # A file's labels need not be in this version: it may have been saved from another.

@@ -9,6 +9,7 @@ from kosgraph.ontology import facts, rdf
 from kosgraph.ontology.checks import declare
 from kosgraph.ontology.checks.inspection import Found, Inspection, each, grouped
 from kosgraph.ontology.rdf import Pair
+from kosgraph.text.languages import standard_tag
 
 # The two joiners are part of ordinary spelling in Persian and in India's scripts.
 _UNPRINTABLE = regex.compile(r"[\p{C}--[\u200c\u200d]]", regex.V1)
@@ -80,7 +81,8 @@ def missing_labels(view: Inspection) -> Found:
     "Merge the concepts, or add a qualifier to the labels: Mercury (planet).",
 )
 def overlapping_labels(view: Inspection) -> Found:
-    sharing = grouped(((text.casefold(), lang), uri) for uri, _, text, lang in view.labels)
+    tags = _one_tag_each(view)
+    sharing = grouped(((text.casefold(), tags[lang]), uri) for uri, _, text, lang in view.labels)
     shared = grouped(
         (tuple(sorted(uris)), rdf.literal(*label))
         for label, uris in sharing.items()
@@ -107,9 +109,17 @@ def omitted_or_invalid_tags(view: Inspection) -> Found:
     return _by_resource(found)
 
 
+def _one_tag_each(view: Inspection) -> dict[str, str]:
+    """Map the file's tags that mean the same, such as `de` and `deu`, to the first of them."""
+    tags = sorted({fact[3] for fact in view.texts}, reverse=True)
+    first = {standard_tag(tag): tag for tag in tags}
+    return {tag: first[standard_tag(tag)] for tag in tags}
+
+
 def _languages(view: Inspection) -> dict[str, set[str]]:
+    tags = _one_tag_each(view)
     found = grouped(
-        (uri, lang) for uri, kind, _, lang in view.texts if lang and kind in facts.LABELS
+        (uri, tags[lang]) for uri, kind, _, lang in view.texts if lang and kind in facts.LABELS
     )
     return {uri: found.get(uri, set()) for uri in view.concepts}
 

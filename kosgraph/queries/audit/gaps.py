@@ -17,6 +17,7 @@ from kosgraph.queries.sets.row_blocks import row_blocks
 from kosgraph.records import Record
 from kosgraph.store.documents import full_texts
 from kosgraph.text.labels import unqualified
+from kosgraph.text.languages import standard_tag
 from kosgraph.text.stems import stems
 from kosgraph.text.stop_words import stop_words
 from kosgraph.text.words import UNSPACED, Token, tokens, words
@@ -170,4 +171,7 @@ def _gap(usage: ConceptUsage, text: str, lang: str, documents: Ints) -> Candidat
     closest = int(jaccard(len(documents), usage.sizes, shared).argmax())
     spelling = " ".join(usage.snapshot.spellings.get(word, word) for word in text.split())
     concept = usage.describe(closest) if shared.any() else None
-    return CandidateTerm(spelling, lang, len(documents), concept, usage.examples(documents))
+    own_tags = (tag for tag in usage.thesaurus.labels.lang if standard_tag(tag) == lang)
+    return CandidateTerm(
+        spelling, next(own_tags, lang), len(documents), concept, usage.examples(documents)
+    )

@@ -29,7 +29,7 @@ from kosgraph.records import Record, Results
 from kosgraph.service.api.angles import AngleQuestions
 from kosgraph.service.api.cohesion import CohesionQuestions
 from kosgraph.store.axes import axes_in
-from kosgraph.text.languages import language_tag
+from kosgraph.text.languages import language_tag, standard_tag
 
 
 class SpaceSummary(Record):
@@ -198,7 +198,11 @@ class Space(AngleQuestions, CohesionQuestions):
     ) -> None:
         if entry := catalog.find("Space", self.name):
             old = _summary(catalog, entry)
-            if (old.lang, old.dimensions, old.model) != (lang, dimensions, model):
+            if (old.lang, old.dimensions, old.model) != (
+                lang and standard_tag(lang),
+                dimensions,
+                model,
+            ):
                 require_confirmation(
                     confirm,
                     f"This replaces the space {self.name} ({old.model or old.lang}, "
@@ -246,7 +250,7 @@ def _summary(catalog: Catalog, entry: Entry) -> SpaceSummary:
     properties = entry.properties
     return SpaceSummary(
         entry.name,
-        properties.get("lang"),
+        properties.get("lang") and standard_tag(properties["lang"]),
         properties["dimensions"],
         properties.get("size"),
         properties.get("model"),

@@ -66,6 +66,10 @@ def search(
         raise click.UsageError("--trec and --evidence require --queries FILE.")
     if queries is not None and (offset or by_concept):
         raise click.UsageError("--offset and --by-concept cannot be used with --queries.")
+    if like is not None and lang:
+        raise click.UsageError(
+            "--like uses the document's own language. To filter the hits, use --doc-lang."
+        )
     target = connection().corpus(corpus)
     if text is not None:
         return target.search(text, lang=lang, offset=offset, by_concept=by_concept, **options)

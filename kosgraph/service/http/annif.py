@@ -14,7 +14,7 @@ from kosgraph.service.http import annif_projects as projects, fields, limits
 from kosgraph.service.http.concurrency import WRITE
 from kosgraph.service.http.problems import as_bad_request
 from kosgraph.service.http.routing import Kg, Router
-from kosgraph.text.languages import language_of, language_shares
+from kosgraph.text.languages import language_of, language_shares, primary
 
 MAX_DOCUMENTS = 32
 MAX_CANDIDATE_LANGUAGES = 5
@@ -160,9 +160,9 @@ def annif_learn(
 def annif_detect_language(params: DetectLanguageRequest) -> dict[str, list[LanguageScore]]:
     """Get each candidate language's share of a text. Other languages are reported as `null`."""
     shares = language_shares(params.text)
+    asked = {language_of(tag): tag for tag in params.languages}
     found: dict[str | None, float] = {
-        language: round(shares.get(language, 0.0), 2)
-        for language in map(language_of, params.languages)
+        tag: round(shares.get(language, 0.0), 2) for language, tag in asked.items()
     }
     found[None] = round(max(1 - sum(found.values()), 0), 2)
     ranked = sorted(found.items(), key=lambda pair: -pair[1])
@@ -173,7 +173,7 @@ def _suggest(
     kg: Connection, project_id: str, texts: list[str], options: AnnifSuggestOptions
 ) -> list[list[AnnifSuggestion]]:
     vocab, corpus, language = projects.project_names(kg.graph, project_id)
-    if options.language and (wanted := language_of(options.language)) != language:
+    if options.language and (wanted := language_of(options.language)) != primary(language):
         offered = projects.find_project(kg.graph, project_id).vocabulary.languages
         if wanted not in offered:
             raise InputError(f"{vocab} has no labels in {wanted!r}, only in {listed(offered, 10)}.")

@@ -16,7 +16,7 @@ from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.subjects.training_set import training_set
 from kosgraph.store.thesauri import thesaurus
-from kosgraph.text.languages import UNDETERMINED
+from kosgraph.text.languages import UNDETERMINED, primary
 
 
 class AnnifVocab(TypedDict):
@@ -106,8 +106,8 @@ def find_project(graph: Graph, project_id: str) -> Project:
     catalog = graph.probe()
     if catalog.find("Vocabulary", vocab) and (not corpus or catalog.find("Corpus", corpus)):
         vocabulary = thesaurus(graph, catalog, vocab)
-        if language in _label_languages(vocabulary) or (
-            corpus and language in _training_languages(graph, catalog, vocab, corpus)
+        if primary(language) in _label_languages(vocabulary) or (
+            corpus and primary(language) in _training_languages(graph, catalog, vocab, corpus)
         ):
             return Project(vocabulary, corpus or None, language)
     raise NotFoundError(f"There is no project {project_id!r}. /v1/projects lists them.")

@@ -267,6 +267,8 @@ def test_the_command_prints_hits_and_json(cli, news):
     assert first["id"] == "gold"
     assert first["evidence"]["concepts"][0]["uri"].startswith(BASE)
     assert cli.json("search", "--like", "wheat", "--corpus", news.name)["results"]
+    refused = cli.run("search", "--like", "wheat", "--corpus", news.name, "--lang", "de")
+    assert (refused.exit_code, "--doc-lang" in refused.output) == (2, True)
     assert cli.run("search", "--corpus", news.name).exit_code == 2
 
 
