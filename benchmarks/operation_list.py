@@ -29,12 +29,14 @@ _IN_THESAURUS = {"vocab": "thesaurus"}
 LOADS = [
     "vocab load thesaurus thesaurus.rdf",
     "vocab load subjects subjects.csv",
+    "dictionary load words pairs.csv --langs en,de",
     "space load en en.vec --lang en",
     "space load de de.vec --lang de",
     "corpus load texts texts.jsonl --lang en --vocab subjects",
     "corpus load few few.jsonl --lang en",
     "corpus index texts --vocab thesaurus",
     "corpus index texts --space en",
+    "corpus index few --dictionary words",
     "axis create worth --space en --positive gold,silver --negative wheat,bread",
 ]
 CHANGES = [
@@ -52,6 +54,7 @@ CHANGES = [
     "corpus drop texts --yes",
     "space drop de --yes",
     "space drop en --yes",
+    "dictionary drop words --yes",
     "vocab drop subjects --yes",
     "vocab drop thesaurus --yes",
 ]
@@ -125,6 +128,10 @@ QUESTIONS = [
         "eval subjects assigned.jsonl --vocab subjects --corpus texts",
         f"POST {_SUBJECTS}/eval/subjects",
         {"test": ASSIGNED, "corpus": "texts"},
+    ),
+    Operation("dictionary list", "GET /api/dictionaries"),
+    Operation(
+        "dictionary lookup words wheat", "GET /api/dictionaries/words/lookup", {"word": "wheat"}
     ),
     Operation("space list", "GET /api/spaces"),
     Operation("space exemplars en --vocab thesaurus", f"GET {_SPACE}/exemplars", _IN_THESAURUS),

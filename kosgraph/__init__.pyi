@@ -46,6 +46,7 @@ from .queries.browsing.results import (
 )
 from .queries.cohesion import Cohesion as Cohesion, Cohesions as Cohesions
 from .queries.corpus_summary import CorpusDetails as CorpusDetails, CorpusSummary as CorpusSummary
+from .queries.dictionary_lookup import DictionaryEntry as DictionaryEntry, Lookup as Lookup
 from .queries.qualities.axes import AxisDetails as AxisDetails, AxisSummary as AxisSummary
 from .queries.qualities.evaluation import AxisEvaluation as AxisEvaluation, Confusion as Confusion
 from .queries.qualities.results import (
@@ -107,6 +108,12 @@ from .service.api.database import (
     Database as Database,
     Restored as Restored,
     Status as Status,
+)
+from .service.api.dictionary import (
+    DictionaryDrop as DictionaryDrop,
+    DictionaryHandle as DictionaryHandle,
+    DictionaryLoad as DictionaryLoad,
+    DictionarySummary as DictionarySummary,
 )
 from .service.api.sets import NearestEdgeCount as NearestEdgeCount
 from .service.api.space import (

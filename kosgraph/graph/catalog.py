@@ -1,4 +1,4 @@
-"""The corpora, vocabularies, spaces and axes that the graph contains at one moment."""
+"""The corpora, vocabularies, dictionaries, spaces and axes in the graph at one moment."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,12 +6,13 @@ from typing import Any, Literal
 
 from kosgraph.errors import InputError, NotFoundError, listed
 
-Kind = Literal["Corpus", "Vocabulary", "Space", "Axis"]
+Kind = Literal["Corpus", "Vocabulary", "Dictionary", "Space", "Axis"]
 
 _MAX_NAME_LENGTH = 100
 _CREATED_BY = {
     "Corpus": "corpus load",
     "Vocabulary": "vocab load",
+    "Dictionary": "dictionary load",
     "Space": "space load",
     "Axis": "axis create",
 }
@@ -28,7 +29,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Entry:
-    """A `Corpus`, `Vocabulary`, `Space` or `Axis` node that kosgraph created.
+    """A `Corpus`, `Vocabulary`, `Dictionary`, `Space` or `Axis` node that kosgraph created.
 
     Every change by kosgraph increments `revision` and sets a new random `stamp`. An entry is not
     `ready` while it is being created or dropped, and queries do not see it then.

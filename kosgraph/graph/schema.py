@@ -13,12 +13,13 @@ LABELS = """
     Kosgraph KosgraphEntry KosgraphChange KosgraphLock KosgraphExclusion KosgraphUndo KosgraphSpare
     Corpus Document Term
     Vocabulary Concept Label Note
+    Dictionary DictionaryBlock
     Space Axis Encoding VectorBlock Statements Scheme Collection
 """.split()  # noqa: SIM905
 RELATIONSHIPS = """
     IN_CORPUS OCCURS_IN MENTIONED_IN ABOUT INDEXED_BY
     IN_VOCABULARY NAMES DESCRIBES BROADER RELATED MATCHES
-    IN_SCHEME MEMBER_OF REPLACED_BY KEPT_BY
+    IN_SCHEME MEMBER_OF REPLACED_BY KEPT_BY IN_DICTIONARY
     EXEMPLAR NEAR IN_SPACE ENCODES NEAREST
 """.split()  # noqa: SIM905
 PROPERTIES = """
@@ -30,6 +31,7 @@ PROPERTIES = """
     exactMatch closeMatch broadMatch narrowMatch relatedMatch
     space dimensions key degrees positive negative score rank
     version model size number keys vectors spans found exemplars scored
+    languages sizes texts column
 """.split()  # noqa: SIM905
 
 _UNIQUE = {

@@ -14,7 +14,7 @@ from kosgraph.store.snapshots import snapshot
 
 
 class CorpusSummary(Record):
-    """A corpus's size, and the vocabularies and spaces that index it.
+    """A corpus's size, and the vocabularies, spaces and dictionaries that index it.
 
     Attributes:
         unfinished: Whether a load or an indexing run is in progress or was interrupted.
@@ -24,6 +24,7 @@ class CorpusSummary(Record):
     documents: int
     vocabularies: tuple[str, ...]
     spaces: tuple[str, ...]
+    dictionaries: tuple[str, ...]
     unfinished: bool
 
 
@@ -54,12 +55,15 @@ class CorpusDetails(CorpusSummary):
 
 
 def summarise_corpus(graph: Graph, entry: Entry) -> CorpusSummary:
-    half_indexed = any("fingerprint" not in link.properties for link in entry.links)
+    half_indexed = any(
+        "fingerprint" not in link.properties for link in entry.links if link.kind != "Dictionary"
+    )
     return CorpusSummary(
         entry.name,
         document_count(graph, entry.name),
         tuple(entry.indexed_by("Vocabulary")),
         tuple(entry.indexed_by("Space")),
+        tuple(entry.indexed_by("Dictionary")),
         half_indexed or bool(entry.properties.get("unfinished")),
     )
 

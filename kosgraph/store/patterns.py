@@ -5,6 +5,7 @@ Neo4j uses an index only if the query constrains all of its keys, which is why `
 
 CORPUS = "MATCH (c:KosgraphEntry {kind: 'Corpus', name: $corpus})"
 VOCABULARY = "MATCH (v:KosgraphEntry {kind: 'Vocabulary', name: $vocab})"
+DICTIONARY = "MATCH (d:KosgraphEntry {kind: 'Dictionary', name: $dictionary})"
 SPACE = "MATCH (s:KosgraphEntry {kind: 'Space', name: $space})"
 
 DOCUMENTS = "MATCH (d:Document {corpus: $corpus}) WHERE d.id >= ''"

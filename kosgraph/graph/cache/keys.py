@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import NamedTuple, TypeAlias
 
-# A corpus, vocabulary, space or axis: its kind and its name.
+# A corpus, vocabulary, dictionary, space or axis: its kind and its name.
 Source: TypeAlias = tuple[str, str]
 
 

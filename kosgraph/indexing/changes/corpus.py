@@ -1,7 +1,7 @@
 """Load documents into a corpus, or index it again, with everything that is derived from them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kosgraph.bulk import in_bulk
@@ -16,6 +16,7 @@ from kosgraph.indexing.vocabularies import all_thesauri, catch_up, index_vocabul
 from kosgraph.loaders.corpus.removal import remove_documents
 from kosgraph.loaders.corpus.staging import Staging
 from kosgraph.loaders.corpus.writing import create_corpus, overwritten_user_nodes, write_documents
+from kosgraph.loaders.dictionary import link_dictionaries
 from kosgraph.store.axes import remove_outdated_scores
 from kosgraph.store.documents import Document, document_count, document_ids
 
@@ -26,6 +27,7 @@ _FEW_DOCUMENTS = 100
 class LoadOptions(NamedTuple):
     vocabularies: list[str]
     spaces: list[str]
+    dictionaries: list[str]
     sync: bool
     confirm: bool
 
@@ -45,7 +47,7 @@ def load_documents(
         graph.write(lambda tx: tx.annotate("Corpus", name, {"unfinished": unfinished}))
 
     check_name("Corpus", name)
-    _require(graph.probe(), options.vocabularies, options.spaces)
+    _require(graph.probe(), options.vocabularies, options.spaces, options.dictionaries)
     with Staging(documents) as staging, graph.lock("Corpus", name) as catalog:
         if staging.empty and not staging:
             raise InputError(f"No document has any text. {remedy}")
@@ -62,6 +64,7 @@ def load_documents(
             create_corpus(graph, catalog, name, start)
             link_vocabularies(graph, name, thesauri, up_to_date=True)
             catalog = graph.probe()
+        link_dictionaries(graph, catalog.get("Corpus", name), options.dictionaries)
         renewal = index_vocabularies(graph, catalog.get("Corpus", name), thesauri)
         tally = write_documents(graph, catalog, name, staging, thesauri)
         removed = remove_documents(graph, name, surplus)
@@ -94,16 +97,22 @@ def load_documents(
 
 @in_bulk()
 def index_corpus(
-    graph: Graph, name: str, vocabularies: list[str], spaces: list[str]
+    graph: Graph,
+    name: str,
+    vocabularies: list[str],
+    spaces: list[str],
+    dictionaries: Sequence[str] = (),
+    unwanted_dictionaries: Sequence[str] = (),
 ) -> CorpusChange:
-    """Index by more vocabularies or spaces. With neither, check all that is derived."""
-    everything = not vocabularies and not spaces
+    """Change what a corpus is indexed by. With no change, check all that is derived."""
+    everything = not (vocabularies or spaces or dictionaries or unwanted_dictionaries)
     if everything:
         for vocabulary in graph.probe().get("Corpus", name).indexed_by("Vocabulary"):
             renew_exemplars(graph, vocabulary=vocabulary)
     with graph.lock("Corpus", name) as catalog:
         entry = catalog.get("Corpus", name)
-        _require(catalog, vocabularies, spaces)
+        _require(catalog, vocabularies, spaces, [*dictionaries, *unwanted_dictionaries])
+        link_dictionaries(graph, entry, dictionaries, unwanted_dictionaries)
         thesauri = all_thesauri(graph, catalog, name, vocabularies)
         renewal = index_vocabularies(graph, entry, thesauri, everything=everything)
         catch_up(graph, name)
@@ -134,11 +143,15 @@ def _confirmed_surplus(
     return surplus
 
 
-def _require(catalog: Catalog, vocabularies: list[str], spaces: list[str]) -> None:
+def _require(
+    catalog: Catalog, vocabularies: list[str], spaces: list[str], dictionaries: list[str]
+) -> None:
     for vocabulary in vocabularies:
         catalog.get("Vocabulary", vocabulary)
     for space in spaces:
         catalog.get("Space", space)
+    for dictionary in dictionaries:
+        catalog.get("Dictionary", dictionary)
 
 
 def _examples(counts: Counter[str]) -> tuple[str, ...]:

@@ -50,10 +50,11 @@ def read_bytes(path: FilePath) -> bytes:
         return stream.read()
 
 
-def lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+def lines(path: FilePath, encoding: str | None = None, newline: str | None = None) -> Iterator[str]:
     """A text file's lines, each ending in a plain newline except perhaps the last.
 
-    Without `encoding` the file must be UTF-8, or UTF-16 with a byte order mark.
+    Without `encoding` the file must be UTF-8, or UTF-16 with a byte order mark. `newline` is as
+    for `open`.
     """
     if Path(path).suffix.lower() in _OFFICE:
         raise InputError(f"{path} is not a text file. Save it as CSV or as plain text, in UTF-8.")
@@ -62,7 +63,7 @@ def lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
         try:
             # Undecodable bytes are let through, so that the error can name their line.
             text = io.TextIOWrapper(
-                stream, encoding or json.detect_encoding(stream.peek(4)), "surrogateescape"
+                stream, encoding or json.detect_encoding(stream.peek(4)), "surrogateescape", newline
             )
             while line := text.readline(MAX_LINE_LENGTH + 1):
                 if len(line) > MAX_LINE_LENGTH:

@@ -12,8 +12,8 @@ from kosgraph.arrays import several
 from kosgraph.errors import InputError, listed
 from kosgraph.loaders.formats.files import FilePath, plain_name
 from kosgraph.loaders.formats.rdf.reader import read_graph, read_rdf
-from kosgraph.loaders.formats.rdf.syntax import utf8_content
 from kosgraph.loaders.formats.vocabulary_tables import deprecate_unnamed, read_table
+from kosgraph.loaders.formats.xml_files import utf8_content
 from kosgraph.ontology import rdf
 from kosgraph.ontology.blank_nodes import name_blank_nodes
 from kosgraph.ontology.rdf import OWL, RDFS, SKOS, Repair, Triples

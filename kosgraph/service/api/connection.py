@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kosgraph.queries.sets.vectors import WeightedSets
     from kosgraph.service.api.axis import Axes
     from kosgraph.service.api.corpus import Corpus
+    from kosgraph.service.api.dictionary import DictionaryHandle, DictionarySummary
     from kosgraph.service.api.space import Space, SpaceSummary
     from kosgraph.service.api.suggest import Suggester
     from kosgraph.service.api.vocabulary import Vocabulary, VocabularySummary
@@ -92,6 +93,16 @@ class Connection:
 
         return Vocabulary(self.graph, name)
 
+    def dictionary(self, name: str) -> DictionaryHandle:
+        """Return the handle of a dictionary.
+
+        Args:
+            name: Its name. If it does not exist yet, the first load creates it.
+        """
+        from kosgraph.service.api.dictionary import DictionaryHandle
+
+        return DictionaryHandle(self.graph, name)
+
     def space(self, name: str) -> Space:
         """Return the handle of a vector space.
 
@@ -133,6 +144,12 @@ class Connection:
         from kosgraph.service.api.vocabulary import list_vocabularies
 
         return list_vocabularies(self.graph)
+
+    def dictionaries(self) -> Results[DictionarySummary]:
+        """List the dictionaries."""
+        from kosgraph.service.api.dictionary import list_dictionaries
+
+        return list_dictionaries(self.graph)
 
     def spaces(self) -> Results[SpaceSummary]:
         """List the vector spaces."""

@@ -43,6 +43,7 @@ class Corpus(SetQuestions, SearchQuestions):
         encoding: str | None = None,
         vocab: str | Sequence[str] = (),
         space: str | Sequence[str] = (),
+        dictionary: str | Sequence[str] = (),
         sync: bool = False,
         confirm: bool = False,
     ) -> CorpusChange:
@@ -58,6 +59,7 @@ class Corpus(SetQuestions, SearchQuestions):
             encoding: The files' encoding, if it is not UTF-8 or UTF-16.
             vocab: Vocabularies to index the corpus by. The corpus remembers them.
             space: Vector spaces to index the corpus by. The corpus remembers them.
+            dictionary: Dictionaries to translate queries with. The corpus remembers them.
             sync: Also remove the stored documents that are not in the files.
             confirm: Continue even if `sync` removes more than half of the documents, or if the
                 load overwrites nodes that you created in Cypher.
@@ -69,8 +71,9 @@ class Corpus(SetQuestions, SearchQuestions):
         if not files:
             raise InputError("Name at least one file or folder to load.")
         fields = Fields(tuple(several(text)), id, lang and language_tag(lang), _NAME_THE_TEXT)
-        graph, options = self._graph, LoadOptions(several(vocab), several(space), sync, confirm)
-        request = digest(fingerprint(files), astuple(fields), encoding, format, options[:3])
+        graph = self._graph
+        options = LoadOptions(several(vocab), several(space), several(dictionary), sync, confirm)
+        request = digest(fingerprint(files), astuple(fields), encoding, format, options[:-1])
         if repeated := repeated_load(graph, graph.probe(), self.name, request):
             return repeated
         documents = read_documents(files, fields, encoding, format)
@@ -83,6 +86,7 @@ class Corpus(SetQuestions, SearchQuestions):
         lang: str | None = None,
         vocab: str | Sequence[str] = (),
         space: str | Sequence[str] = (),
+        dictionary: str | Sequence[str] = (),
         sync: bool = False,
         confirm: bool = False,
     ) -> CorpusChange:
@@ -94,6 +98,7 @@ class Corpus(SetQuestions, SearchQuestions):
             lang: The language of documents without their own. By default it is detected.
             vocab: Vocabularies to index the corpus by. The corpus remembers them.
             space: Vector spaces to index the corpus by. The corpus remembers them.
+            dictionary: Dictionaries to translate queries with. The corpus remembers them.
             sync: Also remove the stored documents that are not in `documents`.
             confirm: Continue even if data is lost, as in `load`.
 
@@ -103,7 +108,7 @@ class Corpus(SetQuestions, SearchQuestions):
             notes.drop(confirm=True)
         """
         found = as_documents(documents, Fields(lang=lang and language_tag(lang)))
-        options = LoadOptions(several(vocab), several(space), sync, confirm)
+        options = LoadOptions(several(vocab), several(space), several(dictionary), sync, confirm)
         return load_documents(self._graph, self.name, found, options, Fields.remedy)
 
     def remove(self, ids: str | Iterable[str | int]) -> CorpusChange:
@@ -125,15 +130,23 @@ class Corpus(SetQuestions, SearchQuestions):
             return CorpusChange(self.name, document_count(self._graph, self.name), removed=removed)
 
     def index(
-        self, *, vocab: str | Sequence[str] = (), space: str | Sequence[str] = ()
+        self,
+        *,
+        vocab: str | Sequence[str] = (),
+        space: str | Sequence[str] = (),
+        dictionary: str | Sequence[str] = (),
+        without_dictionary: str | Sequence[str] = (),
     ) -> CorpusChange:
-        """Index the corpus by more vocabularies or spaces. With neither, rebuild all its edges.
+        """Index the corpus by more vocabularies, spaces or dictionaries, or else rebuild its edges.
 
         Args:
             vocab: The names of loaded vocabularies.
             space: The names of loaded vector spaces.
+            dictionary: The names of loaded dictionaries. No document is analysed again for them.
+            without_dictionary: Dictionaries that the corpus stops using.
         """
-        return index_corpus(self._graph, self.name, several(vocab), several(space))
+        names = map(several, (vocab, space, dictionary, without_dictionary))
+        return index_corpus(self._graph, self.name, *names)
 
     def show(self) -> CorpusDetails:
         """Count the corpus's documents, languages, terms, mentions and subjects."""

@@ -16,6 +16,7 @@ _COMMANDS = {
     "demo": "demo",
     "vocab": "vocab",
     "corpus": "corpus",
+    "dictionary": "dictionary",
     "space": "space",
     "search": "search",
     "suggest": "suggest",

@@ -16,6 +16,9 @@ from kosgraph.service.cli.common import (
 
 _vocab = click.option("--vocab", multiple=True, metavar="NAME", help="A vocabulary to index by.")
 _space = click.option("--space", multiple=True, metavar="NAME", help="A space to index by.")
+_dictionary = click.option(
+    "--dictionary", multiple=True, metavar="NAME", help="A dictionary to translate queries with."
+)
 
 
 @click.group()
@@ -32,6 +35,7 @@ def corpus() -> None:
 @click.option("--format", help="The format, such as json, table or text. Default: detect it.")
 @_vocab
 @_space
+@_dictionary
 @click.option("--sync", is_flag=True, help="Also remove the documents that are not in the files.")
 @encoding_option
 @yes_option
@@ -49,10 +53,14 @@ def load(name: str, files: tuple[str, ...], yes: bool, **options: Any) -> Record
 @click.argument("name")
 @_vocab
 @_space
+@_dictionary
+@click.option(
+    "--without-dictionary", multiple=True, metavar="NAME", help="A dictionary to stop using."
+)
 @prints_result
-def index(name: str, vocab: tuple[str, ...], space: tuple[str, ...]) -> Record:
-    """Index a corpus by more vocabularies or spaces. With neither, rebuild all its edges."""
-    return connection().corpus(name).index(vocab=vocab, space=space)
+def index(name: str, **options: tuple[str, ...]) -> Record:
+    """Index a corpus by more vocabularies, spaces or dictionaries, or else rebuild its edges."""
+    return connection().corpus(name).index(**options)
 
 
 @corpus.command("list")

@@ -18,6 +18,7 @@ from kosgraph.service.api.connection import Connection
 from kosgraph.service.http import (
     annif,
     corpora,
+    dictionaries,
     monitoring,
     problems,
     reconciliation,
@@ -37,7 +38,17 @@ _DEFAULT_TIME_LIMIT = 60
 _EXPLORER = Path(__file__).parent.parent / "explorer"
 _VIEWS = ("/", "/concepts", "/document", "/compare", "/cohesion", "/text", "/reports", "/docs")
 _PUBLIC = {*_VIEWS, "/health", "/ready", "/openapi.json"}
-_PARTS = (corpora, suggestions, vocabularies, sets, spaces, annif, reconciliation, monitoring)
+_PARTS = (
+    corpora,
+    suggestions,
+    vocabularies,
+    dictionaries,
+    sets,
+    spaces,
+    annif,
+    reconciliation,
+    monitoring,
+)
 _SHUTDOWN_SECONDS = 20
 # Longer than the keep-alive time of proxies and clients, so that they close connections first.
 _KEEP_ALIVE_SECONDS = 75

@@ -47,12 +47,13 @@ class InputDocument(DocumentRequest):
 
 
 class AddDocumentsRequest(RequestModel):
-    """Documents to add. The corpus stays indexed by each `vocab` and `space` that is given."""
+    """Documents to add. The corpus stays indexed by each `vocab`, `space` and `dictionary`."""
 
     documents: fields.Batch[InputDocument]
     lang: fields.Language | None = None
     vocab: fields.Phrases = Field([])
     space: fields.Phrases = Field([])
+    dictionary: fields.Phrases = Field([])
 
 
 class RemoveDocumentsRequest(RequestModel):

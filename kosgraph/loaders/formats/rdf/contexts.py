@@ -8,7 +8,8 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from kosgraph.errors import InputError
 from kosgraph.loaders.formats.files import FilePath, read_text
-from kosgraph.loaders.formats.rdf.syntax import MAX_NESTING, too_deep
+from kosgraph.loaders.formats.rdf.syntax import too_deep
+from kosgraph.loaders.formats.xml_files import MAX_NESTING
 
 # Contexts that each name the next one twice would otherwise grow without bound.
 _MAX_CONTEXTS_INCLUDED = 1000

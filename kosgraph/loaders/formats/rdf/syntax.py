@@ -1,23 +1,18 @@
 """Detect an RDF file's syntax from its content, and check that it is safe to parse."""
 
-import json
 import re
 from xml.parsers import expat
 
 from pyoxigraph import RdfFormat
 
 from kosgraph.errors import InputError
-from kosgraph.loaders.formats.files import FilePath, plain_name, read_bytes, read_text
+from kosgraph.loaders.formats.files import FilePath, plain_name
+from kosgraph.loaders.formats.xml_files import MAX_NESTING, limit_entities, xml_errors
 from kosgraph.ontology.rdf import OWL
-
-MAX_NESTING = 200
-MAX_ENTITY_LENGTH = 2000
 
 _HEAD_BYTES = 1 << 16
 _XML = re.compile(r"<[?!]|<[\w.-]+(:[\w.-]+)?(\s+[\w:.-]+\s*=|\s*/>)|<[\w.-]+>\s*<[\w.-]+[\s>]")
 _JSON = re.compile(r'\{\s*["}]|\[\s*(\{|\]\s*$)')
-_DECLARED_ENCODING = re.compile(rb"""^<\?xml[^>]*?(\sencoding\s*=\s*["']([\w.-]+)["'])""")
-_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|apos|quot);)([^#;\s][^;\s]*);")
 _MARKUP = str.maketrans({"<": "&lt;", ">": "&gt;", '"': "&quot;"})
 _CONVERT = "Save it as RDF/XML or Turtle, with Protégé or `robot convert`."
 _FOREIGN = (
@@ -26,18 +21,6 @@ _FOREIGN = (
     (r"(Prefix|Ontology)\s*\(", "in OWL functional syntax"),
     (r"(Prefix|Ontology):\s", "in OWL Manchester syntax"),
 )
-
-
-def utf8_content(path: FilePath, encoding: str | None) -> bytes:
-    """A file's content in UTF-8 with no byte order mark, whatever it was saved in."""
-    content = read_bytes(path)
-    if declared := _DECLARED_ENCODING.match(content):
-        encoding = encoding or declared[2].decode()
-    if (encoding or json.detect_encoding(content)).lower() != "utf-8":
-        content = read_text(path, encoding).encode()
-        if declared := _DECLARED_ENCODING.match(content):
-            content = content.replace(declared[1], b"", 1)
-    return content
 
 
 def syntaxes(path: FilePath, content: bytes) -> list[RdfFormat]:
@@ -62,26 +45,7 @@ def safe_xml(path: FilePath, content: bytes) -> bytes:
 
     The RDF parser would expand entities without limit, and accept a truncated file.
     """
-    entities: dict[str, str] = {}
     depth = root = 0
-
-    def expanded(reference: re.Match[str]) -> str:
-        if reference[1] not in entities:
-            raise InputError(f"{path}: declare the XML entity {reference[1]} before it is used.")
-        return entities[reference[1]]
-
-    def declare(name: str, _: bool, value: str | None, *source: str | None) -> None:
-        if value is None:
-            raise InputError(
-                f"{path} includes {source[1]} as an XML entity, which is not fetched. "
-                "Put its content into the file."
-            )
-        entities[name] = _ENTITY.sub(expanded, value[: MAX_ENTITY_LENGTH + 1])
-        if max(len(value), len(entities[name])) > MAX_ENTITY_LENGTH:
-            raise InputError(
-                f"{path}: the XML entity {name} expands to more than {MAX_ENTITY_LENGTH:,} "
-                "characters. Replace the entity with its text."
-            )
 
     def start(name: str, _: object) -> None:
         nonlocal depth, root
@@ -99,15 +63,10 @@ def safe_xml(path: FilePath, content: bytes) -> bytes:
 
     content = content.lstrip()
     parser = expat.ParserCreate(namespace_separator=" ")
-    parser.EntityDeclHandler = declare
+    entities = limit_entities(parser, path)
     parser.StartElementHandler, parser.EndElementHandler = start, end
-    try:
+    with xml_errors(path):
         parser.Parse(content, True)
-    except expat.ExpatError as error:
-        raise InputError(
-            f"{path}, line {error.lineno}: {expat.ErrorString(error.code)}. Correct the XML, "
-            "or download the file again."
-        ) from None
     doctype = "".join(f'<!ENTITY {n} "{text.translate(_MARKUP)}">' for n, text in entities.items())
     # XML reads every line end as a newline; the RDF parser does not.
     return f"<!DOCTYPE RDF [{doctype}]>".encode() + content[root:].replace(b"\r\n", b"\n")
