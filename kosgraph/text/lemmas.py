@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
 
 _SIMPLEMMA_CODES = {"bs": "hbs", "fil": "tl", "hr": "hbs", "no": "nb", "sr": "hbs"}
+_CAPITALISED_NOUNS = "de", "lb"  # so that `preis` is the noun, not a form of `preisen`
 _SECONDS_BEFORE_A_NOTICE = 2
 
 
@@ -48,8 +49,10 @@ def _listed(word: str, language: str) -> str | None:
     is_listed, code = _strategy(language).is_dictionary_member, _code(language)
     unfolded = word[:-1] + "ς" if word.endswith("σ") else word.replace("ss", "ß")
     for form in (word,) if unfolded == word else (word, unfolded):
-        if is_listed(form, code) or is_listed(form := form.capitalize(), code):
-            return form
+        cased = form, form.capitalize()
+        for candidate in cased[::-1] if language in _CAPITALISED_NOUNS else cased:
+            if is_listed(candidate, code):
+                return candidate
     return None
 
 

@@ -18,6 +18,7 @@ _WORD = regex.compile(
     rf"""
       (?: \p{{LC}} \. )+ \p{{LC}} (?! [\p{{L}}\p{{M}}\p{{N}}] )      # U.S.
     | \p{{LC}} (?: \+\+ | \# ) (?! [\p{{L}}\p{{N}}] )                # C++, C#
+    | [\p{{Extended_Pictographic}}--[©®™‼⁉ℹ]] | \p{{Regional_Indicator}}{{2}}   # emoji
     | [{_LETTER}\p{{N}}]
       (?: [{_LETTER}\p{{M}}\p{{N}}{_INVISIBLE}]+
         | (?<= \d ) [.,] (?= \d )                                    # 1,000.5
