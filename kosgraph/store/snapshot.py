@@ -39,6 +39,13 @@ class Membership:
         row = self.row(name)
         return np.empty(0, np.int32) if row is None else columns_of(self.counts, row)
 
+    def within(self, documents: Mask | None) -> tuple[list[str], Ints]:
+        """The names that occur in these documents, and their rows. None stands for all."""
+        if documents is None:
+            return self.names, np.arange(len(self.names))
+        rows = np.flatnonzero(self.counts @ documents.astype(np.float32))
+        return [self.names[row] for row in rows.tolist()], rows
+
     @cached_property
     def sizes(self) -> Ints:
         return np.diff(self.counts.indptr)
@@ -61,6 +68,8 @@ class Snapshot:
     terms: Membership  # one row per word, shared by all languages
     mentions: Membership
     subjects: Membership
+    title_terms: Membership  # these two come from the texts, since no edge states them
+    hyphenated: Membership
     spellings: dict[str, str]  # readable forms that differ from the normal form
     _derived: Memo = field(default_factory=Memo, init=False, repr=False, compare=False)
 
@@ -110,6 +119,8 @@ class Snapshot:
             terms,
             merge(self.mentions, fresh.mentions),
             merge(self.subjects, fresh.subjects),
+            merge(self.title_terms, fresh.title_terms),
+            merge(self.hyphenated, fresh.hyphenated),
             spellings | fresh.spellings,
         )
 

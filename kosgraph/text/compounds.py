@@ -13,6 +13,7 @@ from kosgraph.text.words import Token, tokens
 
 # A hyphen may end a line. One letter after an apostrophe is an ending, as in `gold's`.
 _JOINER = re.compile(r"[-‐‑]\s*(?=\w)|\u00ad\s+(?=\w)|['’ʼ](?=\w\w)")
+_JOINT = regex.compile(r"-|(?<!\p{Cyrillic})'")
 _REST_OF_A_WORD = regex.compile(rf"(?:\w|{_JOINER.pattern})+")
 _START_OF_A_WORD = regex.compile(r"(?r)\w+")
 
@@ -39,7 +40,7 @@ def hyphenated_words(text: str) -> Iterator[Token]:
 
 def joined(word: str) -> str:
     """A hyphenated word's closed form."""
-    return word.replace("-", "").replace("'", "")
+    return word if word.isalnum() else _JOINT.sub("", word)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -85,6 +86,8 @@ def _split(word: str, language: str, shortest: int) -> tuple[str, ...]:
 
 def _is_suffix(word: str, cut: int, language: str, shortest: int) -> bool:
     """The stemmer removes most of what only looks like a last part: indus·trial, gene·tisch."""
+    if language == "en" and word.endswith("er"):  # it takes that from ground·water too
+        return False
     whole, last = stems([word, word[cut:]], language)
     return len(whole) - cut < min(len(last), shortest + 1)
 

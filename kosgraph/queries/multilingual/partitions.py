@@ -6,8 +6,6 @@ Both are updated incrementally, so adding a document costs little.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from kosgraph.arrays import Ints, Mask
 from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
@@ -30,12 +28,9 @@ class LanguagePartition:
 
 def language_partition(graph: Graph, snapshot: Snapshot, language: str) -> LanguagePartition:
     def build() -> LanguagePartition:
-        size, words = snapshot.language_counts[language], snapshot.terms.names
-        documents, terms = None, np.arange(len(words))
-        if size < len(snapshot.ids):
-            documents = snapshot.languages == language
-            terms = np.flatnonzero(snapshot.terms.counts @ documents.astype(np.float32))
-            words = [words[at] for at in terms.tolist()]
+        size = snapshot.language_counts[language]
+        documents = snapshot.languages == language if size < len(snapshot.ids) else None
+        words, terms = snapshot.terms.within(documents)
         return LanguagePartition(_lexicon(graph, snapshot, language, words), size, documents, terms)
 
     return snapshot.derive(("partition", language), build)

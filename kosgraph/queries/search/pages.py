@@ -64,6 +64,7 @@ def page(
         paging.offset,
         tuple(concept for result in results for concept in result.concepts),
         unmatched,
+        tuple(one for result in results for one in result.corrections),
         concept_facets(context, scores, floor, paging.facets, language) if paging.facets else (),
         _advice(context, unmatched, total),
     )

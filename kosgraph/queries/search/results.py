@@ -4,11 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import field
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from kosgraph.blocks import Block, Marked, Table
 from kosgraph.exports import trec_lines
 from kosgraph.records import Record, Results
+
+MatchReason: TypeAlias = Literal[
+    "stem",
+    "lemma",
+    "accents",
+    "variant",
+    "compound",
+    "hyphenation",
+    "typo",
+    "label",
+    "lookalike",
+    "spelling",
+]
 
 _SHOWN = 6
 _MIN_SHARE_SHOWN = 0.03
@@ -58,9 +71,11 @@ class WordMatch(Record):
     Attributes:
         word: The word in the query.
         term: The term in the document.
-        reason: `stem` if they have the same stem, `label` if a concept's labels or notes translate
-            the word as the term, `lookalike` if they translate words that are spelt similarly,
-            and `spelling` if the two seem to be the same name or cognates.
+        reason: In one language, `stem` for the word itself or a word with its stem, `lemma` for an
+            irregular inflection, `accents`, `variant` for another standard spelling, `compound`,
+            `hyphenation`, or `typo`. Across languages, `label` if a concept's labels or notes
+            translate the word as the term, `lookalike` if they translate words that are spelt
+            similarly, and `spelling` if the two seem to be the same name or cognates.
         weight: The confidence in the match, from 0 to 1.
         score: The amount that the word adds to the hit's score.
         concept: The concept from which the translation was learned, for `label` and `lookalike`.
@@ -68,7 +83,7 @@ class WordMatch(Record):
 
     word: str
     term: str
-    reason: Literal["stem", "label", "lookalike", "spelling"]
+    reason: MatchReason
     weight: float
     score: float
     concept: LabelledConcept | None = None
@@ -78,6 +93,18 @@ class WordMatch(Record):
             return self.term if self.term == self.word else f"{self.word} → {self.term}"
         why = f"{self.concept.vocab}: {self.concept.label}" if self.concept else self.reason
         return f"{self.word} → {self.term} ({'like ' * (self.reason == 'lookalike')}{why})"
+
+
+class Correction(Record):
+    """A word of the query that the corpus lacks, and what was searched for instead.
+
+    Attributes:
+        word: The word as it was typed.
+        to: The corpus's nearest word, or two words if a space was missing.
+    """
+
+    word: str
+    to: str
 
 
 class CloseConcept(LabelledConcept):
@@ -221,6 +248,7 @@ class Hits(Results[Hit]):
         offset: The number of hits before this page.
         concepts: The concepts that the query names.
         unmatched: The words of the query that match no term.
+        corrections: The words of the query that were taken for typos.
         by_concept: The facets, if they were requested.
         advice: A hint about unmatched words or about filters that leave no hits. It may be empty.
     """
@@ -231,10 +259,13 @@ class Hits(Results[Hit]):
     offset: int
     concepts: tuple[LabelledConcept, ...]
     unmatched: tuple[str, ...]
+    corrections: tuple[Correction, ...] = ()
     by_concept: tuple[ConceptCount, ...] = ()
     advice: str = ""
 
     def blocks(self) -> Iterable[Block]:
+        for one in self.corrections:
+            yield f"Searched for {one.to!r} instead of {one.word!r}."
         if self.results:
             page = f"{self.offset + 1:,} to {self.offset + len(self):,}"
             yield f"Hits {page} of {self.total:,}, with the query read as {self.lang}.\n"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +13,13 @@ from kosgraph.graph.connection import Graph
 from kosgraph.queries.multilingual.batching import map_by_language
 from kosgraph.queries.multilingual.language_chooser import LanguageChooser
 from kosgraph.queries.search import signals
+from kosgraph.queries.search.baseline import PlainBm25
 from kosgraph.queries.search.bm25 import Ranked
 from kosgraph.queries.search.filters import Filters
 from kosgraph.queries.search.fusion import best_documents
 from kosgraph.queries.search.pages import Paging, page
 from kosgraph.queries.search.results import Hits
-from kosgraph.queries.search.signals.base import Query, SearchContext, Signal
-from kosgraph.queries.search.signals.words.word_signal import WordSignal
+from kosgraph.queries.search.signals.base import Query, Scorer, SearchContext, Signal
 from kosgraph.store.documents import document, full_text
 from kosgraph.store.snapshots import snapshot
 from kosgraph.store.thesauri import thesauri_of
@@ -31,7 +32,9 @@ _SCORES_PER_BATCH = 1 << 23
 class Searcher:
     """Searches one corpus during one call of the API."""
 
-    def __init__(self, graph: Graph, corpus: str, by: str | None, filters: Filters) -> None:
+    def __init__(
+        self, graph: Graph, corpus: str, by: str | None, filters: Filters, *, exact: bool = False
+    ) -> None:
         if by not in (None, *signals.SIGNALS):
             raise InputError(f"A search is by {' or by '.join(signals.SIGNALS)}, not by {by!r}.")
         names = [by] if by else signals.SIGNALS
@@ -40,7 +43,7 @@ class Searcher:
         self.snapshot = snapshot(graph, catalog, corpus)
         thesauri = thesauri_of(graph, catalog, corpus)
         allowed = filters.mask(graph, self.snapshot, thesauri)
-        self._context = SearchContext(graph, catalog, self.snapshot, thesauri, allowed, by)
+        self._context = SearchContext(graph, catalog, self.snapshot, thesauri, allowed, by, exact)
         languages = [
             language
             for module in self._modules
@@ -76,8 +79,9 @@ class Searcher:
 
         def process(language: str, group: list[str]) -> Iterator[list[Ranked]]:
             if baseline:
-                return self._rank([WordSignal.of(context, language, translate=False)], group, k)
-            return self._rank(self._signals(context, language), group, k)
+                return self._rank([PlainBm25.of(context)], [group], k)
+            used = self._signals(context, language)
+            return self._rank([one.scorer for one in used], [one.queries(group) for one in used], k)
 
         return map_by_language("Searching", texts, languages, process)
 
@@ -87,11 +91,14 @@ class Searcher:
             raise InputError(f"This corpus cannot be searched by {context.by}. Omit `by`.")
         return opened
 
-    def _rank(self, used: Sequence[Signal], texts: list[str], k: int) -> Iterator[list[Ranked]]:
-        queries, scorers = [one.queries(texts) for one in used], [one.scorer for one in used]
+    def _rank(
+        self, scorers: Sequence[Scorer], queries: Sequence[Any], k: int
+    ) -> Iterator[list[Ranked]]:
+        """`queries` has the queries once for each scorer."""
         size = _QUERIES_PER_BATCH
         if len(scorers) > 1 or not scorers[0].is_sparse:
             size = min(size, _SCORES_PER_BATCH // (len(self.snapshot.ids) + 1) + 1)
-        batches = ([one[at : at + size] for one in queries] for at in range(0, len(texts), size))
+        starts = range(0, len(queries[0]), size)
+        batches = ([one[at : at + size] for one in queries] for at in starts)
         shared = scorers, self._context.allowed, k
         return self._context.graph.workers.map(best_documents, shared, batches)

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from kosgraph.store.documents import full_text
+from kosgraph.text.compounds import hyphenated_words, joined
 from kosgraph.text.words import tokens
 
 LENGTH = 220
@@ -32,12 +33,16 @@ def displayed_offset(title: str, text: str, offset: int) -> int:
 
 def occurrences(text: str, wanted: Collection[str]) -> list[Occurrence]:
     """Find some normalised words in a `single_spaced` text."""
-    return [
+    found = [
         Occurrence(start + token.start, start + token.end, token.word)
         for start, chunk in _candidate_chunks(f"{text} ", wanted)
         for token in _tokens_of_chunk(chunk)
         if token.word in wanted
     ]
+    if any(word != joined(word) for word in wanted):
+        hyphenated = (token for token in hyphenated_words(text) if token.word in wanted)
+        return sorted({*found, *(Occurrence(start, end, word) for word, start, end in hyphenated)})
+    return found
 
 
 def _candidate_chunks(text: str, wanted: Collection[str]) -> Iterable[tuple[int, str]]:

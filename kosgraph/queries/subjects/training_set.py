@@ -23,7 +23,9 @@ from kosgraph.store.thesauri import thesauri_of, thesaurus
 
 _LABELS_KEPT = 1 << 16
 _NOTHING = Membership([], sparse([], [], (0, 0)))
-_NO_CORPUS = Snapshot("", "", 0, "", [], np.empty(0, np.str_), _NOTHING, _NOTHING, _NOTHING, {})
+_NO_CORPUS = Snapshot(
+    "", "", 0, "", [], np.empty(0, np.str_), _NOTHING, _NOTHING, _NOTHING, _NOTHING, _NOTHING, {}
+)
 
 
 @dataclass(frozen=True)

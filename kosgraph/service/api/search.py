@@ -39,6 +39,7 @@ class SearchQuestions(Handle):
         where: Where | None = None,
         concept: str | Sequence[str] = (),
         by_concept: int = 0,
+        exact: bool = False,
     ) -> Hits:
         """Find the documents that best match a query, in any language, with evidence.
 
@@ -54,6 +55,7 @@ class SearchQuestions(Handle):
                 one. If there are several concepts, a document must match all of them.
             by_concept: The number of facets: concepts that are typical of the best hits, each with
                 its number of hits.
+            exact: Do not correct typos, and do not guess translations.
 
         Raises:
             InputError: The query has no words, or `by="angles"` and no space supports the query.
@@ -68,7 +70,7 @@ class SearchQuestions(Handle):
         paging = Paging(k, offset, by_concept)
         if not isinstance(text, str) or not words(text):
             raise InputError("The query has no words. Give some text to search for.")
-        searcher = self._searcher(by, doc_lang, where, concept)
+        searcher = self._searcher(by, doc_lang, where, concept, exact=exact)
         return searcher.search(text, searcher.language(text, lang), paging)
 
     def similar(
@@ -82,6 +84,7 @@ class SearchQuestions(Handle):
         where: Where | None = None,
         concept: str | Sequence[str] = (),
         by_concept: int = 0,
+        exact: bool = False,
     ) -> Hits:
         """Find the documents that are most similar to a document, in any language.
 
@@ -96,6 +99,7 @@ class SearchQuestions(Handle):
                 one. If there are several concepts, a document must match all of them.
             by_concept: The number of facets: concepts that are typical of the best hits, each with
                 its number of hits.
+            exact: Do not guess translations.
 
         Raises:
             NotFoundError: The corpus has no document with this id.
@@ -107,7 +111,7 @@ class SearchQuestions(Handle):
         from kosgraph.queries.search.pages import Paging
 
         paging = Paging(k, offset, by_concept)
-        return self._searcher(by, doc_lang, where, concept).similar(id, paging)
+        return self._searcher(by, doc_lang, where, concept, exact=exact).similar(id, paging)
 
     @in_bulk()
     def search_batch(
@@ -121,6 +125,7 @@ class SearchQuestions(Handle):
         doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
+        exact: bool = False,
         encoding: str | None = None,
     ) -> Run:
         """Search for many queries at once. The scores are the same as those of `search`.
@@ -136,6 +141,7 @@ class SearchQuestions(Handle):
             where: Return only documents with this metadata, as `{field: value or values}`.
             concept: Return only documents that mention or are about this concept or a narrower
                 one. If there are several concepts, a document must match all of them.
+            exact: Do not correct typos, and do not guess translations.
             encoding: The text encoding of the file, if it is not UTF-8.
 
         Example:
@@ -147,7 +153,7 @@ class SearchQuestions(Handle):
 
         paging = Paging(k)
         by_id = read_queries(queries, encoding)
-        searcher = self._searcher(by, doc_lang, where, concept)
+        searcher = self._searcher(by, doc_lang, where, concept, exact=exact)
         if not evidence:
             return _run(searcher, by_id, lang, k)
         texts, languages = _texts_and_languages(searcher, by_id, lang)
@@ -207,12 +213,14 @@ class SearchQuestions(Handle):
         doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
+        *,
+        exact: bool = False,
     ) -> Searcher:
         from kosgraph.queries.search.filters import Filters
         from kosgraph.queries.search.searcher import Searcher
 
         filters = Filters(doc_lang, where, several(concept))
-        return Searcher(self._graph, self.name, by, filters)
+        return Searcher(self._graph, self.name, by, filters, exact=exact)
 
 
 def _texts_and_languages(

@@ -40,6 +40,7 @@ _by = click.option("--by", type=click.Choice(SIGNALS), help="Rank by one signal.
     metavar="N",
     help="Show N typical concepts as facets, with their numbers of hits.",
 )
+@click.option("--exact", is_flag=True, help="Do not correct typos or guess translations.")
 @click.option("--like", metavar="ID", help="Find documents similar to this one, instead of TEXT.")
 @click.option("--queries", metavar="FILE", help="Read queries from a file, instead of TEXT.")
 @click.option("--trec", is_flag=True, help="With --queries: print a TREC run.")

@@ -66,6 +66,7 @@ class RankingRequest(RequestModel):
     doc_lang: fields.Several[fields.Language] = Field([], description="Filter by language.")
     where: fields.Where = Field([])
     concept: fields.Phrases = Field([], description="Only documents under all these concepts.")
+    exact: bool = Field(False, description="Do not correct typos or guess translations.")
 
 
 class PagedRequest(RankingRequest):

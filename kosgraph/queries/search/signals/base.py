@@ -10,7 +10,7 @@ from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.search.bm25 import Ranked
-from kosgraph.queries.search.results import LabelledConcept, Mark
+from kosgraph.queries.search.results import Correction, LabelledConcept, Mark
 from kosgraph.records import Record
 from kosgraph.store.snapshot import Snapshot
 
@@ -25,6 +25,7 @@ class SearchContext:
     thesauri: Sequence[Thesaurus]
     allowed: Mask | None  # the documents that pass the filters; None without filters
     by: str | None  # the only signal to use; None for all
+    exact: bool = False  # whether corrections and guesses are off
 
 
 class Query(NamedTuple):
@@ -75,6 +76,7 @@ class QueryResult(NamedTuple):
     explain: Callable[[Sequence[tuple[HitText, float]]], Iterable[Explanation]]
     concepts: Sequence[LabelledConcept] = ()  # the concepts that the query names
     unmatched: Sequence[str] = ()  # the query's words that match nothing
+    corrections: Sequence[Correction] = ()
 
 
 class Scorer(ABC):

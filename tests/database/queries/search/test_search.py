@@ -143,7 +143,7 @@ def test_text_as_people_write_it(news, query, lang, found):
 
 
 def test_an_unknown_word_is_named_with_near_spellings(news):
-    hits = news.search("musuem", lang="en", doc_lang="en")
+    hits = news.search("musuem", lang="en", doc_lang="en", exact=True)
     assert (hits.total, hits.unmatched) == (0, ("musuem",))
     assert "Did you mean 'museum'?" in str(hits)
 

@@ -103,7 +103,7 @@ def test_skipping_common_words_changes_no_ranking(k):
 def test_a_space_that_tells_nothing_apart_keeps_the_order_of_the_words():
     by_words = np.float32([3, 0, 6, 1])
     flat = np.float32([0.8, 0.8, 0.8, 0.8])
-    words = WordSignal(None, [], None, {}, {}, None)  # fusion needs none of the scorers' data
+    words = object.__new__(WordSignal)  # fusion needs none of the scorers' data
     fused = fuse([words, PassageScorer(None)], [by_words, flat], None)
     assert list(np.argsort(-fused.scores)) == [2, 0, 3, 1]
     without_vectors = np.full(4, -np.inf, np.float32)

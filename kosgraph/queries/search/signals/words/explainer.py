@@ -5,15 +5,24 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
-from kosgraph.arrays import columns_of
 from kosgraph.queries.search import snippets
-from kosgraph.queries.search.results import LabelledConcept, Mark, SharedConcept, WordMatch
+from kosgraph.queries.search.results import (
+    Correction,
+    LabelledConcept,
+    Mark,
+    SharedConcept,
+    WordMatch,
+)
 from kosgraph.queries.search.signals.base import Contribution, Explanation, HitText
+from kosgraph.queries.search.signals.words.word_forms import reason_for
 from kosgraph.queries.translation.corpus_translator import Reason
+from kosgraph.text.compounds import hyphenated_words
 from kosgraph.text.labels import LabelMatcher
 from kosgraph.text.languages import primary
+from kosgraph.text.stems import stems
 from kosgraph.text.words import spellings, words
 
 if TYPE_CHECKING:
@@ -40,7 +49,14 @@ class Explainer:
     def unmatched(self) -> list[str]:
         starts = self._matches.impacts.indptr
         missed = (w for at, w in enumerate(self._matches.words) if starts[at] == starts[at + 1])
-        return [self._spellings.get(word, word) for word in missed]
+        return list(dict.fromkeys(self._typed(word.typed) for word in missed))
+
+    def corrections(self) -> list[Correction]:
+        shown = self._signal.snapshot.spellings
+        return [
+            Correction(self._typed(word), " ".join(shown.get(term, term) for term in meant))
+            for word, meant in sorted(self._matches.corrections.items())
+        ]
 
     def explain(self, hits: Sequence[tuple[HitText, float]]) -> Iterator[Explanation]:
         impacts = self._matches.impacts[:, [hit.document for hit, _ in hits]].toarray().T
@@ -81,7 +97,9 @@ class Explainer:
     ) -> tuple[list[WordMatch], dict[str, float]]:
         """The best match of each query word, and the terms to mark with their weights."""
         expansion = self._expansion(hit.language)
-        counts = Counter(filter(expansion.__contains__, words(f"{hit.title} {hit.text}")))
+        text = f"{hit.title} {hit.text}"
+        written = chain(words(text), (token.word for token in hyphenated_words(text)))
+        counts = Counter(filter(expansion.__contains__, written))
         # The most frequent term comes first, so it wins a tie.
         links = [(term, *link) for term, _ in counts.most_common() for link in expansion[term]]
         strongest: dict[int, tuple[float, str, int]] = {}
@@ -102,28 +120,32 @@ class Explainer:
     def _expansion(self, language: str) -> dict[str, list[tuple[int, int, float]]]:
         """The expanded query: for each term, the (word, link, weight) triples that lead to it."""
         if language not in self._expansions:
-            lexicon = self._signal.partitions[language].lexicon
-            links = (part.tolist() for part in self._matches.translations[language].links)
+            links = (part.tolist() for part in self._matches.expansions[language].links)
             reached = defaultdict(list)
-            for link, (word, stem, weight) in enumerate(zip(*links, strict=True)):
-                for term in columns_of(lexicon.members, stem).tolist():
-                    reached[lexicon.words[term]].append((word, link, weight))
+            for link, (word, row, weight) in enumerate(zip(*links, strict=True)):
+                reached[self._signal.postings.name(row)].append((word, link, weight))
             self._expansions[language] = reached
         return self._expansions[language]
 
     def _word_match(
         self, language: str, word: int, term: str, link: int, score: float
     ) -> WordMatch:
-        translation, text = self._matches.translations[language], self._matches.words[word]
-        thesaurus, concept = translation.origins[link].tolist()
-        return WordMatch(
-            self._spellings.get(text, text),
-            self._signal.snapshot.spellings.get(term, term),
-            cast("Any", Reason(translation.reasons[link]).name.lower()),
-            float(translation.links.weight[link]),
-            score,
-            self._concept(thesaurus, concept, language) if concept >= 0 else None,
-        )
+        links, causes, translation = self._matches.expansions[language]
+        asked, cause, source = self._matches.words[word], int(causes[link]), None
+        if translation:
+            reason = cast("Any", Reason(translation.reasons[cause]).name.lower())
+            thesaurus, concept = translation.origins[cause].tolist()
+            source = self._concept(thesaurus, concept, language) if concept >= 0 else None
+        elif asked.form != asked.typed:
+            reason = "typo"
+        else:
+            reason = reason_for(cause, len(set(stems([asked.form, term], language))) == 1)
+        shown = self._signal.snapshot.spellings.get(term, term)
+        weight = float(links.weight[link])
+        return WordMatch(self._typed(asked.typed), shown, reason, weight, score, source)
+
+    def _typed(self, word: str) -> str:
+        return self._spellings.get(word, word)
 
     def _shared(self, concept: QueryConcept, language: str, score: float) -> SharedConcept:
         query, document = (self._concept(*concept[:2], one) for one in (self._language, language))

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import add
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from kosgraph.arrays import Floats, Mask, Sparse, columns_of, only_columns, sparse
+from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, only_columns, sparse
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.multilingual.partitions import (
     LanguagePartition,
@@ -20,10 +21,16 @@ from kosgraph.queries.search import bm25
 from kosgraph.queries.search.signals.base import Query, QueryResult, SearchContext, Signal
 from kosgraph.queries.search.signals.words.explainer import Explainer
 from kosgraph.queries.search.signals.words.label_index import LabelIndex, QueryConcept, label_index
+from kosgraph.queries.search.signals.words.postings import Postings
+from kosgraph.queries.search.signals.words.query_words import QueryWord, corrected, query_words
+from kosgraph.queries.search.signals.words.typos import correction
+from kosgraph.queries.search.signals.words.word_forms import WordForms
 from kosgraph.queries.selection import concept_documents
 from kosgraph.queries.translation.corpus_translator import CorpusTranslator, Translation
-from kosgraph.queries.translation.links import cells_of
+from kosgraph.queries.translation.links import Links, cells_of
 from kosgraph.store.snapshot import Snapshot
+from kosgraph.text.lemmas import is_known
+from kosgraph.text.stop_words import stop_words
 from kosgraph.text.words import words
 
 # It is low because the words of a concept's label have already been counted.
@@ -31,15 +38,24 @@ _CONCEPT_WEIGHT = 0.125
 _KEYWORDS_PER_DOCUMENT = 40
 
 
+class Expansion(NamedTuple):
+    """The terms that stand for the query's words in the documents of one language."""
+
+    links: Links  # from the words to rows of the postings
+    causes: Ints  # for each link, the link of the translation, or without one its `FormDifference`s
+    translation: Translation | None = None
+
+
 @dataclass(frozen=True)
 class Matches:
     """The scores of some queries are `queries @ impacts`."""
 
-    words: list[str]
+    words: list[QueryWord]
     concepts: list[QueryConcept]
     queries: Sparse  # queries × (words, then concepts)
     impacts: Sparse  # (words, then concepts) × documents
-    translations: dict[str, Translation]  # by the documents' language
+    expansions: dict[str, Expansion]  # by the documents' language
+    corrections: dict[str, list[str]]
 
     def scores(self, query: int) -> Floats:
         rows = columns_of(self.queries, query)
@@ -53,27 +69,32 @@ class WordSignal(Signal):
     name = "words"
 
     snapshot: Snapshot
+    postings: Postings
     thesauri: Sequence[Thesaurus]
     labels: LabelIndex
     partitions: dict[str, LanguagePartition]
+    forms: WordForms | None  # if there are documents in the query's language
     translators: dict[str, CorpusTranslator]  # for the partitions in other languages
-    norms: Floats
+    exact: bool
 
     @classmethod
-    def of(cls, context: SearchContext, language: str, *, translate: bool = True) -> "WordSignal":
+    def of(cls, context: SearchContext, language: str) -> "WordSignal":
         """Languages in which no document passes the filters are skipped."""
         graph, snapshot, thesauri = context.graph, context.snapshot, context.thesauri
-        allowed, partitions, translators = context.allowed, {}, {}
+        allowed, partitions, forms, translators = context.allowed, {}, None, {}
         translator_into = partial(corpus_translator, graph, snapshot, thesauri, language)
         for name in snapshot.language_counts:
             one = language_partition(graph, snapshot, name)
+            if name == language:
+                forms = WordForms.of(graph, snapshot, one)
             if allowed is None or one.documents is None or (allowed & one.documents).any():
                 partitions[name] = one
-                if translate and name != language:
+                if name != language:
                     translators[name] = translator_into(one.lexicon)
-        labels = label_index(graph, thesauri if translate else [], language)
-        norms = snapshot.derive("length norms", lambda: bm25.length_norms(_lengths(snapshot)))
-        return cls(snapshot, thesauri, labels, partitions, translators, norms)
+        labels, postings = label_index(graph, thesauri, language), Postings.of(snapshot)
+        return cls(
+            snapshot, postings, thesauri, labels, partitions, forms, translators, context.exact
+        )
 
     @property
     def is_sparse(self) -> bool:
@@ -83,8 +104,13 @@ class WordSignal(Signal):
     def search(self, query: Query) -> QueryResult:
         matches = self._match([query.text], only_keywords=query.document is not None)
         explainer = Explainer(self, matches, query.text)
-        unmatched = explainer.unmatched() if self.partitions else ()
-        return QueryResult(matches.scores(0), explainer.explain, explainer.concepts(), unmatched)
+        return QueryResult(
+            matches.scores(0),
+            explainer.explain,
+            explainer.concepts(),
+            explainer.unmatched() if self.partitions else (),
+            explainer.corrections(),
+        )
 
     def scores(self, queries: Sequence[str]) -> Iterator[Floats]:
         return map(self._match(queries).scores, range(len(queries)))
@@ -95,7 +121,13 @@ class WordSignal(Signal):
         return bm25.best_of_each(matches.queries, impacts, k)
 
     def _match(self, texts: Sequence[str], *, only_keywords: bool = False) -> Matches:
-        word_lists = [self._keywords(text) if only_keywords else words(text) for text in texts]
+        language, terms = self.labels.language, self.snapshot.terms
+        word_lists = [
+            self._keywords(text) if only_keywords else query_words(text, language, terms)
+            for text in texts
+        ]
+        if corrections := self._corrections({word.form for some in word_lists for word in some}):
+            word_lists = [corrected(some, corrections, language) for some in word_lists]
         concept_lists = [self.labels.find(text) if self.labels.keys else [] for text in texts]
         distinct = sorted({word for some in word_lists for word in some})
         concepts = sorted({concept for some in concept_lists for concept in some})
@@ -109,61 +141,76 @@ class WordSignal(Signal):
             [row for some in rows for row in some],
             (len(rows), len(row_of)),
         )
-        translations = {
-            name: self.translators[name].translate(distinct)
-            if name in self.translators
-            else Translation.by_stem(distinct, one.lexicon)
-            for name, one in self.partitions.items()
-        }
-        count = len(distinct)
-        parts = [self._impacts(self.partitions[n], one, count) for n, one in translations.items()]
-        impacts = reduce(add, parts or [sparse([], [], (count, len(self.norms)))])
+        expansions = {name: self._expansion(distinct, name) for name in self.partitions}
+        repeats = np.array([word.times for word in distinct], float)
+        parts = [
+            self._impacts(self.partitions[name], one.links, repeats)
+            for name, one in expansions.items()
+        ]
+        impacts = reduce(add, parts or [sparse([], [], (len(distinct), len(self.snapshot.ids)))])
         if concepts:
             impacts = vstack([impacts, self._concept_impacts(concepts)], format="csr")
-        return Matches(distinct, concepts, queries, impacts, translations)
+        return Matches(distinct, concepts, queries, impacts, expansions, corrections)
 
-    def _keywords(self, text: str) -> list[str]:
+    def _keywords(self, text: str) -> list[QueryWord]:
         """The words of a document that have the highest TF-IDF."""
-        counts = Counter(words(text))
+        stops = stop_words(self.labels.language)
+        counts = Counter(word for word in words(text) if word not in stops)
         sizes = np.array([len(self.snapshot.terms.documents(word)) for word in counts])
-        weights = np.sqrt(list(counts.values())) * bm25.idf(sizes, len(self.norms))
-        distinct = list(counts)
+        weights = np.sqrt(list(counts.values())) * bm25.idf(sizes, len(self.snapshot.ids))
+        distinct = [QueryWord(word, word) for word in counts]
         return [distinct[at] for at in bm25.best(weights, _KEYWORDS_PER_DOCUMENT)[0]]
 
-    def _impacts(self, partition: LanguagePartition, translation: Translation, size: int) -> Sparse:
-        word, stem, weight = translation.links
-        total = len(self.norms)
-        confidence = translation.links.peaks(size)
-        members = partition.lexicon.members
-        link, cell = cells_of(members, stem)
-        terms = sparse(
-            word[link],
-            partition.terms[members.indices[cell]],
-            (size, len(self.snapshot.terms.names)),
-            (weight / confidence[word])[link],
+    def _corrections(self, typed: set[str]) -> dict[str, list[str]]:
+        """A typo is a word that neither the corpus nor its language nor a translation knows."""
+        if self.exact or not self.forms:
+            return {}
+        language, terms = self.labels.language, self.snapshot.terms
+        unknown = [w for w in typed if terms.row(w) is None and not is_known(w, language)]
+        if not unknown:
+            return {}
+        matched = set(self.forms.find(unknown)[0].tolist())
+        for translator in self.translators.values():
+            matched.update(translator.translate(unknown, guess=False).links.start.tolist())
+        found = (
+            (word, correction(word, self.forms.terms.terms, terms))
+            for at, word in enumerate(unknown)
+            if at not in matched and not self.labels.find(word)
         )
-        pooled = terms @ self.snapshot.terms.counts
+        return {word: meant for word, meant in found if meant}
+
+    def _expansion(self, query: Sequence[QueryWord], language: str) -> Expansion:
+        if self.forms and language == self.labels.language:
+            return Expansion(*self.forms.expand(query))
+        partition, forms = self.partitions[language], [word.form for word in query]
+        translation = self.translators[language].translate(forms, guess=not self.exact)
+        word, stem, weight = translation.links
+        link, cell = cells_of(partition.lexicon.members, stem)
+        rows = partition.terms[partition.lexicon.members.indices[cell]]
+        return Expansion(Links(word[link], rows, weight[link]), link, translation)
+
+    def _impacts(self, partition: LanguagePartition, links: Links, repeats: Floats) -> Sparse:
+        counts, size = self.postings.counts, len(repeats)
+        total, confidence = counts.shape[1], links.peaks(size)
+        weights = links.weight / confidence[links.start]
+        pooled = sparse(links.start, links.end, (size, counts.shape[0]), weights) @ counts
         frequencies = bm25.frequencies(pooled)
         if partition.documents is not None:
             # A word that is common in a small partition must not count as rare in the corpus.
             pooled = only_columns(pooled, partition.documents)
             within = (bm25.frequencies(pooled) - 1) * total / partition.size
             frequencies = np.maximum(frequencies, within)
-        return bm25.impacts(pooled, np.sqrt(confidence) * bm25.idf(frequencies, total), self.norms)
+        importance = repeats * np.sqrt(confidence) * bm25.idf(frequencies, total)
+        return bm25.impacts(pooled, importance, self.postings.norms)
 
     def _concept_impacts(self, concepts: list[QueryConcept]) -> Sparse:
         postings = [
             concept_documents(self.snapshot, self.thesauri[one.thesaurus], [one.concept])
             for one in concepts
         ]
-        sizes, total = np.array([len(some) for some in postings]), len(self.norms)
+        sizes, total = np.array([len(some) for some in postings]), len(self.snapshot.ids)
         weights = _CONCEPT_WEIGHT * np.array([one.weight for one in concepts])
         impacts = bm25.on_grid(weights * bm25.idf(sizes, total)).astype(np.float32)
         starts = np.concatenate([[0], np.cumsum(sizes)], dtype=np.int32)
         cells = np.repeat(impacts, sizes), np.concatenate(postings), starts
         return csr_array(cells, (len(concepts), total))
-
-
-def _lengths(snapshot: Snapshot) -> Floats:
-    lengths: Floats = np.ones(len(snapshot.terms.names), np.float32) @ snapshot.terms.counts
-    return lengths

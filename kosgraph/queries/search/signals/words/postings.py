@@ -1,0 +1,47 @@
+"""What search counts in each document: its terms, with more weight in the title, and its
+hyphenated words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import vstack
+
+from kosgraph.arrays import Floats, Sparse, binary, positions, sparse
+from kosgraph.queries.search import bm25
+from kosgraph.queries.translation.links import Links
+from kosgraph.store.snapshot import Snapshot
+
+_TITLE_WEIGHT = 3
+
+
+@dataclass(frozen=True)
+class Postings:
+    """The rows of the snapshot's terms come first, and then those of its hyphenated words."""
+
+    terms: list[str]
+    hyphenated: list[str]
+    counts: Sparse
+    norms: Floats  # for each document, BM25's correction for its length
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Postings":
+        return snapshot.derive("postings", lambda: cls._built(snapshot))
+
+    @classmethod
+    def _built(cls, snapshot: Snapshot) -> "Postings":
+        terms, titles, hyphenated = snapshot.terms, snapshot.title_terms, snapshot.hyphenated
+        counts = terms.counts
+        if titles.names:
+            name, document, count = Links.of(titles.counts)
+            row = positions(terms.names, titles.names)[name]
+            extra = sparse(row.clip(0), document, counts.shape, count * (row >= 0))
+            # A title that was edited in Cypher may have words that are not indexed yet.
+            counts = counts + (_TITLE_WEIGHT - 1) * extra.multiply(binary(counts)).tocsr()
+        norms = bm25.length_norms(np.ones(len(terms.names), np.float32) @ counts)
+        if hyphenated.names:
+            counts = vstack([counts, hyphenated.counts], format="csr")
+        return cls(terms.names, hyphenated.names, counts, norms)
+
+    def name(self, row: int) -> str:
+        extra = row - len(self.terms)
+        return self.terms[row] if extra < 0 else self.hyphenated[extra]
