@@ -29,7 +29,7 @@ Ranked = tuple[Ints, Floats]  # documents and their scores, the best first
 
 def length_norms(lengths: Floats) -> Floats:
     mean = float(lengths.mean()) if len(lengths) else 0
-    norms: Floats = K1 * (1 - B + B * lengths / max(mean, 1e-9))
+    norms: Floats = 1 - B + B * lengths / max(mean, 1e-9)
     return norms.astype(np.float32)
 
 
@@ -44,10 +44,11 @@ def frequencies(pooled: Sparse) -> Floats:
     return np.asarray(with_values(pooled, np.minimum(pooled.data, 1) ** 2).sum(axis=1), float)
 
 
-def impacts(pooled: Sparse, weights: Floats, norms: Floats) -> Sparse:
+def impacts(pooled: Sparse, weights: Floats, norms: Floats, k1: float = K1) -> Sparse:
     """What each row adds to each document's score, from its pooled term counts and its weight."""
-    scale = np.repeat((weights * (K1 + 1)).astype(np.float32), np.diff(pooled.indptr))
-    return with_values(pooled, on_grid(scale * pooled.data / (pooled.data + norms[pooled.indices])))
+    scale = np.repeat((weights * (k1 + 1)).astype(np.float32), np.diff(pooled.indptr))
+    saturated = pooled.data / (pooled.data + k1 * norms[pooled.indices])
+    return with_values(pooled, on_grid(scale * saturated))
 
 
 def on_grid(values: Floats) -> Floats:

@@ -10,8 +10,9 @@ from kosgraph.arrays import Floats, Sparse, binary, positions, sparse
 from kosgraph.queries.search import bm25
 from kosgraph.queries.translation.links import Links
 from kosgraph.store.snapshot import Snapshot
+from kosgraph.text.stop_words import stop_words
 
-_TITLE_WEIGHT = 3
+_TITLE_WEIGHT = 2
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Postings:
             extra = sparse(row.clip(0), document, counts.shape, count * (row >= 0))
             # A title that was edited in Cypher may have words that are not indexed yet.
             counts = counts + (_TITLE_WEIGHT - 1) * extra.multiply(binary(counts)).tocsr()
-        norms = bm25.length_norms(np.ones(len(terms.names), np.float32) @ counts)
+        norms = bm25.length_norms(_lengths(snapshot, counts))
         if hyphenated.names:
             counts = vstack([counts, hyphenated.counts], format="csr")
         return cls(terms.names, hyphenated.names, counts, norms)
@@ -45,3 +46,12 @@ class Postings:
     def name(self, row: int) -> str:
         extra = row - len(self.terms)
         return self.terms[row] if extra < 0 else self.hyphenated[extra]
+
+
+def _lengths(snapshot: Snapshot, counts: Sparse) -> Floats:
+    """Stop words are left out, so that prose is not longer than a table with as much to say."""
+    lengths: Floats = np.ones(counts.shape[0], np.float32) @ counts
+    for language in snapshot.language_counts:
+        rows = positions(snapshot.terms.names, list(stop_words(language)))
+        lengths -= counts[rows[rows >= 0]].sum(axis=0) * (snapshot.languages == language)
+    return lengths

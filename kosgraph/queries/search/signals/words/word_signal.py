@@ -36,6 +36,8 @@ from kosgraph.text.words import words
 # It is low because the words of a concept's label have already been counted.
 _CONCEPT_WEIGHT = 0.125
 _KEYWORDS_PER_DOCUMENT = 40
+# Further occurrences of a word say more than further occurrences of its possible translations.
+_OWN_LANGUAGE_K1 = 1.5
 
 
 class Expansion(NamedTuple):
@@ -201,7 +203,8 @@ class WordSignal(Signal):
             within = (bm25.frequencies(pooled) - 1) * total / partition.size
             frequencies = np.maximum(frequencies, within)
         importance = repeats * np.sqrt(confidence) * bm25.idf(frequencies, total)
-        return bm25.impacts(pooled, importance, self.postings.norms)
+        k1 = _OWN_LANGUAGE_K1 if partition.lexicon.language == self.labels.language else bm25.K1
+        return bm25.impacts(pooled, importance, self.postings.norms, k1)
 
     def _concept_impacts(self, concepts: list[QueryConcept]) -> Sparse:
         postings = [
