@@ -83,7 +83,7 @@ class Dictionary:
             return []
         if now.properties["version"] != version:
             return Dictionary(self.graph, now).tables(languages)
-        if not blocks:
+        if not blocks and set(languages) & set(self.languages):
             raise DatabaseError(f"The dictionary {self.name} has lost its entries. Load it again.")
         tables: dict[int, TranslationTable] = {}
         for number, language, texts in blocks:

@@ -19,8 +19,8 @@ class DictionarySummary(Record):
     """A description of a dictionary.
 
     Attributes:
-        entries: The number of words, phrases and sentences with a translation. A headword of a
-            bilingual dictionary counts once for each translation.
+        entries: The number of distinct rows, terms or sentences with their translations. A
+            headword of FreeDict or CC-CEDICT counts once for each translation.
         corpora: The corpora that are indexed by the dictionary.
     """
 
@@ -109,6 +109,10 @@ class DictionaryHandle(Handle):
         Args:
             word: A word or a phrase. Case does not matter.
             lang: The word's language. By default, all of the dictionary's are tried.
+
+        Example:
+            for entry in kg.dictionary("demo").lookup("desierto"):
+                print(entry.translation_lang, entry.translations)
         """
         found = dictionary(self._graph, self._graph.probe(), self.name)
         return look_up(found, word, language_of(lang) if lang else None)

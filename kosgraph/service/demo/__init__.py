@@ -1,4 +1,4 @@
-"""A small model-written vocabulary and corpus in four languages, and a tour of them."""
+"""A small model-written vocabulary, dictionary and corpus in four languages, and a tour of them."""
 
 from functools import partial
 from importlib.resources import as_file, files
@@ -17,6 +17,8 @@ def load_demo(kg: Connection) -> None:
     corpus = kg.corpus(NAME)
     with as_file(files(__name__) / "vocabulary.ttl") as file:
         load_once(kg.graph, "Vocabulary", NAME, partial(kg.vocabulary(NAME).load, file))
+    with as_file(files(__name__) / "dictionary.tsv") as file:
+        load_once(kg.graph, "Dictionary", NAME, partial(kg.dictionary(NAME).load, file))
     with as_file(files(__name__) / "documents.jsonl") as file:
         load_once(kg.graph, "Corpus", NAME, partial(corpus.load, file))
     for space, lang in SPACES.items():
@@ -26,4 +28,4 @@ def load_demo(kg: Connection) -> None:
             space,
             partial(corpus.save_space, space, _DIMENSIONS, lang=lang, confirm=True),
         )
-    corpus.index(vocab=NAME, space=list(SPACES))
+    corpus.index(vocab=NAME, space=list(SPACES), dictionary=NAME)

@@ -18,13 +18,15 @@ _NO_TRANSLATION = re.compile(
       | Kangxi\ radical | also\ written | used\ in\ | (?:two-character|Japanese)\ surname ) [^/]*
     | / (?: \([^()/]*\)\ )?
     (?: (?:[\w.-]+\ ){{0,2}} (?:variant|form|equivalent|contraction)\ of | see | same\ as | cf\.?
-      | abbr\.\ (?:for|of|to) | also\ called | also\ known\ as ) (?:\ also)? \ \w*{_HAN} [^/,]*
+      | abbr\.\ (?:for|of|to) | also\ called | also\ known\ as ) (?:\ also)? \ [\w|]*{_HAN} [^/,]*
+    | / [^/,]*\bvariant\ of\ [^a-z] [^/,]*
     """,
     re.VERBOSE,
 )
 _REMARK = re.compile(
     rf"{_HAN}[^\s/,()\[]*|,? ?\babbr\. (?:for|of|to)|\b(?:lit|fig|esp|e\.g|i\.e)\.,? |,? etc\b\.?"
 )
+_PINYIN = re.compile(r"\[[^\]]*\]")
 _PARENTHESES = re.compile(r"\([^()]*\)")
 
 
@@ -50,7 +52,7 @@ def read_cedict(file: DictionaryFile) -> TranslationTable:
 
 
 def _translations(glosses: str, *, is_name: bool) -> str:
-    kept = _REMARK.sub("", _NO_TRANSLATION.sub("/", "/" + glosses))
+    kept = _REMARK.sub("", _NO_TRANSLATION.sub("/", "/" + _PINYIN.sub("", glosses)))
     found = (gloss.strip(" ,") for gloss in _PARENTHESES.sub("", kept).split("/"))
     # What follows a name is a description: "Xinmi, county-level city in Henan".
     return OR.join(gloss.partition(",")[0] if is_name else gloss for gloss in found)

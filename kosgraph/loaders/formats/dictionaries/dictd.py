@@ -19,11 +19,11 @@ from kosgraph.progress import task
 from kosgraph.store.dictionaries import TranslationTable
 
 _NAME = re.compile(r"(.+)\.(?:index|dict|dict\.dz)(?:\.gz)?")
-_PLACE = re.compile(r"\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?![^\t\n])")
+_PLACE = re.compile(r"\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?= *[\t\n])")
 _ABOUT_ITSELF = re.compile(rf"\n00-?database-?(\w+){_PLACE.pattern}")
 
-# Examples, notes and cross references are indented, and an idiom's translation has a dash.
-_SENSE = re.compile(rb"\n(?!   | see:| - )([^\r\n]+)")
+# Examples, notes and cross references are indented, and an idiom is followed by a dash.
+_SENSE = re.compile(rb"\n(?!   | see:| - )([^\r\n]++)(?!\r?\n - )")
 # WikDict follows each sense with a definition in the headword's language.
 _WIKDICT_SENSE = re.compile(rb"\n\d+\. ([^\r\n]+)")
 
@@ -32,8 +32,8 @@ _HEADWORD_EDITS = (
     (r" /[^ \n][^\n]*", ""),  # the pronunciation, and the grammar after it
 )
 _TRANSLATION_EDITS = (
-    (r"\t ?(?:[IVX]+\. +)?(?:\d+\.(?= |\t|$)|[a-z]\. (?= ))?", OR),  # sense numbers
-    (r"\t[^\t\n]*\(:[^\t\n]*", ""),  # an idiom, with the words that it is listed under
+    (r"\t ?(?:[IVX]+\. +(?:<[^>\n]*> *)?)?(?:\d+\.(?= |\t|$)|[a-z]\. (?= ))?", OR),  # sense numbers
+    (r"Plural of \{[^}\n]*\}:", ""),
     (r"> ?(?=\w[^,<\t\n]*,  /)", ">, "),  # an abbreviation follows without a space
     (r",  /[^/\n]*/", "\0"),
 )
@@ -54,7 +54,7 @@ def read_dictd(file: DictionaryFile) -> TranslationTable:
     path = _beside(file.path, stem, ".dict.dz", ".dict", ".dict.gz")
     if path is None:
         raise InputError(f"{file.path} needs {stem}.dict.dz. Put that in the same folder.")
-    index, content = "\n" + read_text(file.path, file.encoding), read_bytes(path)
+    index, content = f"\n{read_text(file.path, file.encoding)}\n", read_bytes(path)
     about = {name: _spans([place])[0] for name, *place in _ABOUT_ITSELF.findall(index)}
     spans = _spans(_PLACE.findall(index))
     if not spans or max(end for _, end in spans) > len(content):

@@ -36,7 +36,7 @@ class DictionaryFile:
         if freedict := re.search(r"freedict-([a-z]{3})-([a-z]{3})\b", name):
             return tuple(filter(None, map(_language_of_code, freedict.groups())))
         name = re.sub(r"(?<![A-Za-z])([a-z]{2})[-_][A-Z]{2}(?![A-Za-z])", r"\1", self.path.stem)
-        parts = re.split(r"[\W_]+", name.lower())
+        parts = re.split(r"[\W_]+", re.sub(r"[\W_]to[\W_]", "-", name.lower()))
         pairs = [pair for pair in pairwise(map(language_named, parts)) if all(pair)]
         return next((pair for pair in reversed(pairs) if pair[0] != pair[1]), ())
 

@@ -84,6 +84,11 @@ GETS = {
         {"corpus": "demo"},
         lambda kg, _: kg.corpus("demo").evaluate_links("demo"),
     ),
+    "/api/dictionaries": ({}, lambda kg, _: kg.dictionaries()),
+    "/api/dictionaries/demo/lookup": (
+        {"word": "Wüste", "lang": "de"},
+        same_call(lambda kg: kg.dictionary("demo"), "lookup"),
+    ),
     "/api/spaces": ({}, lambda kg, _: kg.spaces()),
     f"{SPACE}/document-angles": ({**IN_DEMO, "id": "en-01"}, of_space("document_angles")),
     f"{SPACE}/exemplars": ({"vocab": "demo"}, of_space("exemplars")),
@@ -144,6 +149,7 @@ def promised(document, method, path):
         CORPUS: "/api/corpora/{corpus}",
         VOCABULARY: "/api/vocabularies/{vocab}",
         SPACE: "/api/spaces/{space}",
+        "dictionaries/demo": "dictionaries/{dictionary}",
         "served": "{axis}",
     }.items():
         path = path.replace(concrete, general)
