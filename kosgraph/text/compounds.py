@@ -13,7 +13,7 @@ from kosgraph.text.words import Token, tokens
 
 # A hyphen may end a line. One letter after an apostrophe is an ending, as in `gold's`.
 _JOINER = re.compile(r"[-‐‑]\s*(?=\w)|\u00ad\s+(?=\w)|['’ʼ](?=\w\w)")
-_JOINT = regex.compile(r"-|(?<!\p{Cyrillic})'")
+_JOINT = regex.compile(r"-|(?<!\p{Cyrillic})'|(?<!\d)\.")
 _REST_OF_A_WORD = regex.compile(rf"(?:\w|{_JOINER.pattern})+")
 _START_OF_A_WORD = regex.compile(r"(?r)\w+")
 
@@ -39,7 +39,7 @@ def hyphenated_words(text: str) -> Iterator[Token]:
 
 
 def joined(word: str) -> str:
-    """A hyphenated word's closed form."""
+    """The closed form of `e-mail`, `o'brien` or `u.s.a`."""
     return word if word.isalnum() else _JOINT.sub("", word)
 
 

@@ -14,6 +14,7 @@ FORMS = [
     ("ja", "ネズミ", "ねずみ", "variant"),
     ("hi", "जमीन", "ज़मीन", "variant"),
     ("vi", "khỏe", "khoẻ", "variant"),
+    ("en", "NATO", "N.A.T.O.", "variant"),
     ("en", "goose", "geese", "lemma"),
     ("en", "geese", "goose", "lemma"),
     ("en", "barrel", "barrels", "stem"),
@@ -68,7 +69,7 @@ def test_another_form_is_found_below_the_word_as_typed(forms, case):
     hits = forms.search(query, lang=lang, doc_lang=lang, where={"case": case}, exact=True)
     assert ids(hits) == [f"typed {case}", f"other {case}"]
     assert {match.reason for match in hits[1].evidence.words} == {reason}
-    assert " ".join(marked(hits[1])) == " ".join(other.split())
+    assert " ".join(marked(hits[1])) == " ".join(other.rstrip(".").split())
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,10 @@ from kosgraph.text.stems import stems
 
 
 class FormDifference(IntEnum):
-    """The ways in which a term can differ from a word. They are bits, because they combine."""
+    """The ways in which a term can differ from a word. They are bits, because they combine.
+
+    The slightest comes first.
+    """
 
     VARIANT = 1  # another standard spelling
     ACCENTS = 2

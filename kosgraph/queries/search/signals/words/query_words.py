@@ -34,7 +34,10 @@ def query_words(text: str, language: str, terms: Membership) -> list[QueryWord]:
         parts = words(opened[start:end])
         for word in parts:
             closed[word].append(joined(hyphenated))
-        written += parts if _HALF_SPACE in text[start:end] else []
+        if _HALF_SPACE in text[start:end]:
+            written += parts
+        elif "-" in hyphenated and terms.row(joined(hyphenated)) is not None:
+            written.append(hyphenated)  # `co-operation` is more than its parts
     searched = [word for word in written if word not in stops] + _acronyms(text, stops)
     return [
         QueryWord(word, word, times, tuple(sorted(set(closed.get(word, ())))))

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from kosgraph.arrays import Ints, positions
+from kosgraph.arrays import Ints, Mask, positions
 from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
 from kosgraph.queries.multilingual.partitions import LanguagePartition
@@ -20,12 +20,12 @@ from kosgraph.text.stop_words import stop_words
 # How much an occurrence counts, beside 1 for the word as typed. The last difference that applies
 # is the reason that the evidence gives.
 _DIFFERENCES: dict[FormDifference, tuple[float, MatchReason]] = {
-    FormDifference.VARIANT: (0.6, "variant"),
+    FormDifference.VARIANT: (0.45, "variant"),
     FormDifference.DERIVATION: (0.55, "stem"),
     FormDifference.INFLECTION: (0.6, "lemma"),
-    FormDifference.ACCENTS: (0.55, "accents"),
-    FormDifference.HYPHENATION: (0.6, "hyphenation"),
-    FormDifference.COMPOUND: (0.4, "compound"),
+    FormDifference.ACCENTS: (0.45, "accents"),
+    FormDifference.HYPHENATION: (0.45, "hyphenation"),
+    FormDifference.COMPOUND: (0.3, "compound"),
 }
 _WEIGHTS = np.array(
     [
@@ -79,27 +79,27 @@ class WordForms:
         owners, forms = np.array([at for at, _ in asked], np.intp), [form for _, form in asked]
         form, row, differences = self.find(forms)
         differences[form >= len(words)] |= FormDifference.HYPHENATION
-        links = Links(owners[form], row, _WEIGHTS[differences])
-        best = links.strongest()
-        return links.only(best), differences[best]
+        least = Links(owners[form], row, -differences.astype(float)).strongest()
+        return Links(owners[form], row, _WEIGHTS[differences]).only(least), differences[least]
 
     def find(self, forms: Sequence[str]) -> tuple[Ints, Ints, Ints]:
         """Positions in `forms`, the rows that they match, and the differences."""
         keys = self.terms.keys_of(forms)
-        form, term, differences = self.terms.find(keys)
-        as_typed = term == positions(self.terms.terms, forms)[form]
-        differences = np.where(
-            as_typed, 0, np.where(differences, differences, FormDifference.VARIANT)
-        )
+        is_hyphenated = np.array(["-" in form for form in forms], bool)
+
+        def found(index: FormIndex, rows: Ints, differs: Mask) -> tuple[Ints, Ints, Ints]:
+            form, term, differences = index.find(keys)
+            differences |= differs[form] * FormDifference.HYPHENATION
+            differences[differences == 0] = FormDifference.VARIANT
+            differences[term == positions(index.terms, forms)[form]] = 0
+            return form, rows[term], differences
+
+        closed = found(self.terms, self.term_rows, is_hyphenated)
+        hyphenated = found(self.hyphenated, self.hyphenated_rows, ~is_hyphenated)
+        form, row, differences = map(np.concatenate, zip(closed, hyphenated, strict=True))
         # A stop word is no form of another word: `comida` does not find `como`.
-        rows = self.term_rows[term]
-        kept = (differences <= FormDifference.ACCENTS) | ~np.isin(rows, self.stop_rows)
-        other_form, other, other_differences = self.hyphenated.find(keys)
-        return (
-            np.concatenate([form[kept], other_form]),
-            np.concatenate([rows[kept], self.hyphenated_rows[other]]),
-            np.concatenate([differences[kept], other_differences | FormDifference.HYPHENATION]),
-        )
+        kept = np.isin(differences, (0, FormDifference.ACCENTS)) | ~np.isin(row, self.stop_rows)
+        return form[kept], row[kept], differences[kept]
 
 
 def reason_for(differences: int, same_stem: bool) -> MatchReason:

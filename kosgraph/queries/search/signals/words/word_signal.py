@@ -128,7 +128,8 @@ class WordSignal(Signal):
             self._keywords(text) if only_keywords else query_words(text, language, terms)
             for text in texts
         ]
-        if corrections := self._corrections({word.form for some in word_lists for word in some}):
+        alone = {word.form for some in word_lists for word in some if not word.joined}
+        if corrections := self._corrections(alone):
             word_lists = [corrected(some, corrections, language) for some in word_lists]
         concept_lists = [self.labels.find(text) if self.labels.keys else [] for text in texts]
         distinct = sorted({word for some in word_lists for word in some})
@@ -184,7 +185,7 @@ class WordSignal(Signal):
     def _expansion(self, query: Sequence[QueryWord], language: str) -> Expansion:
         if self.forms and language == self.labels.language:
             return Expansion(*self.forms.expand(query))
-        partition, forms = self.partitions[language], [word.form for word in query]
+        partition, forms = self.partitions[language], [word.form.replace("-", "") for word in query]
         translation = self.translators[language].translate(forms, guess=not self.exact)
         word, stem, weight = translation.links
         link, cell = cells_of(partition.lexicon.members, stem)
