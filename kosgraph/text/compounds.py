@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from kosgraph.text.lemmas import is_known, lemmas
+from kosgraph.text.lemmas import is_known, shortest_lemmas
 from kosgraph.text.stems import stems
 from kosgraph.text.stop_words import stop_words
 from kosgraph.text.words import Token, tokens
@@ -64,7 +64,7 @@ def compound_parts(lemma: str, language: str) -> set[str]:
         return _substrings(lemma, 2)
     if language not in _SHORTEST_PART or len(lemma) > _LONGEST_COMPOUND:
         return set()
-    return set(lemmas(_split(lemma, language, _SHORTEST_PART[language]), language))
+    return set(shortest_lemmas(_split(lemma, language, _SHORTEST_PART[language]), language))
 
 
 @lru_cache(maxsize=1 << 16)

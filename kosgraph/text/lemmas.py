@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
 
 _SIMPLEMMA_CODES = {"bs": "hbs", "fil": "tl", "hr": "hbs", "no": "nb", "sr": "hbs"}
-_CAPITALISED_NOUNS = "de", "lb"  # so that `preis` is the noun, not a form of `preisen`
+_CAPITALISED_NOUNS = "de", "lb"
 _SECONDS_BEFORE_A_NOTICE = 2
 
 
@@ -26,9 +26,30 @@ def lemmas(words: Sequence[str], language: str) -> list[str]:
     return [_lemma(word, language) for word in words]
 
 
+def shortest_lemmas(words: Sequence[str], language: str) -> list[str]:
+    """The same as `lemmas`, but German `preis` is the noun, and not a form of `preisen`."""
+    found = lemmas(words, language)
+    if language not in _CAPITALISED_NOUNS:
+        return found
+    pairs = zip(words, found, strict=True)
+    return [
+        min(lemma, capitalised_lemma(word, language) or lemma, key=len) for word, lemma in pairs
+    ]
+
+
 def is_known(word: str, language: str) -> bool:
     """Whether the language's word list has this normal form."""
     return has_word_list(language) and _listed(word, language) is not None
+
+
+def capitalised_lemma(word: str, language: str) -> str | None:
+    """The lemma that the list gives the word with a capital, as a name or a German noun."""
+    if has_word_list(language) and (capitalised := word.capitalize()) != word:
+        strategy, code = _strategy(language), _code(language)
+        for form in (capitalised, capitalised.replace("ss", "ß")):
+            if strategy.is_dictionary_member(form, code):
+                return normal(strategy.get_lemma(form, code) or word)
+    return None
 
 
 @cache
@@ -49,10 +70,8 @@ def _listed(word: str, language: str) -> str | None:
     is_listed, code = _strategy(language).is_dictionary_member, _code(language)
     unfolded = word[:-1] + "ς" if word.endswith("σ") else word.replace("ss", "ß")
     for form in (word,) if unfolded == word else (word, unfolded):
-        cased = form, form.capitalize()
-        for candidate in cased[::-1] if language in _CAPITALISED_NOUNS else cased:
-            if is_listed(candidate, code):
-                return candidate
+        if is_listed(form, code) or is_listed(form := form.capitalize(), code):
+            return form
     return None
 
 

@@ -12,7 +12,7 @@ from kosgraph.queries.translation.lexicon import renumbering
 from kosgraph.queries.translation.links import spans
 from kosgraph.text.compounds import compound_parts, joined
 from kosgraph.text.folding import standard, unaccented
-from kosgraph.text.lemmas import lemmas
+from kosgraph.text.lemmas import shortest_lemmas
 from kosgraph.text.stems import stems
 
 
@@ -83,7 +83,7 @@ def _keys(
     words: Sequence[str], language: str, parts: bool
 ) -> Iterator[tuple[list[str], Sequence[int], int]]:
     spelt = standard([joined(word) for word in words], language)
-    every, listed = range(len(words)), lemmas(spelt, language)
+    every, listed = range(len(words)), shortest_lemmas(spelt, language)
     yield spelt, every, 0
     inflected = [at for at in every if listed[at] != spelt[at]]
     yield [listed[at] for at in inflected], inflected, FormDifference.INFLECTION
