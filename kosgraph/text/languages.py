@@ -105,16 +105,21 @@ def detect_each(texts: Sequence[str]) -> list[Detection]:
     samples = [_sample(text) if text else b"" for text in texts]
     if not any(samples):
         return [Detection(None, False)] * len(texts)
-    languages, priors = _candidates()
-    scores = language_model().log_probabilities(samples) + priors
-    # Overlapping n-grams are not independent, which makes the raw scores far too confident.
-    scores /= np.sqrt([len(sample) or 1 for sample in samples], dtype=np.float32)[:, None]
+    languages, scores = _candidates()[0], _scores(samples)
     certainty = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
     best, sure = scores.argmax(axis=1).tolist(), (certainty > _SURE).tolist()
     return [
         Detection(languages[best[at]], sure[at]) if sample else Detection(None, False)
         for at, sample in enumerate(samples)
     ]
+
+
+def language_scores(text: str) -> dict[str, float]:
+    """The log probability of each language that can be detected."""
+    (scores,) = _scores([_sample(text)])
+    scores -= np.logaddexp.reduce(scores)
+    scored = sorted(zip(scores.tolist(), _candidates()[0], strict=True))
+    return {language: score for score, language in scored if score > -np.inf}
 
 
 def language_shares(text: str) -> dict[str, float]:
@@ -125,6 +130,13 @@ def language_shares(text: str) -> dict[str, float]:
         if found.language:
             lengths[found.language] += len(sentence)
     return {language: length / lengths.total() for language, length in lengths.most_common()}
+
+
+def _scores(samples: list[bytes]) -> Floats:
+    scores = language_model().log_probabilities(samples) + _candidates()[1]
+    # Overlapping n-grams are not independent, which makes the raw scores far too confident.
+    scores /= np.sqrt([len(sample) or 1 for sample in samples], dtype=np.float32)[:, None]
+    return scores
 
 
 def _sample(text: str) -> bytes:

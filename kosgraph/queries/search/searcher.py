@@ -20,6 +20,7 @@ from kosgraph.queries.search.fusion import best_documents
 from kosgraph.queries.search.pages import Paging, page
 from kosgraph.queries.search.results import Hits
 from kosgraph.queries.search.signals.base import Query, Scorer, SearchContext, Signal
+from kosgraph.store.dictionaries import dictionaries_of
 from kosgraph.store.documents import document, full_text
 from kosgraph.store.snapshots import snapshot
 from kosgraph.store.thesauri import thesauri_of
@@ -50,7 +51,8 @@ class Searcher:
             if hasattr(module, "query_languages")
             for language in module.query_languages(self._context)
         ]
-        self._chooser = LanguageChooser(graph, self.snapshot, thesauri, languages)
+        dictionaries = dictionaries_of(graph, catalog, corpus)
+        self._chooser = LanguageChooser(graph, self.snapshot, thesauri, dictionaries, languages)
 
     def language(self, text: str, given: str | None) -> str:
         return language_of(given) if given else self._chooser.choose(text)
