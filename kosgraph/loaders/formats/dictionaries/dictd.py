@@ -31,9 +31,14 @@ _HEADWORD_EDITS = (
     (r" /[^/\n]+/, ", OR),
     (r" /[^ \n][^\n]*", ""),  # the pronunciation, and the grammar after it
 )
+# Ding has one headword for each entry, so its commas are punctuation: "angenommen, dass".
+_SEVERAL_HEADWORDS = (r"[,،] (?![^\n]*[.!?]$)", OR)
 _TRANSLATION_EDITS = (
-    (r"\t ?(?:[IVX]+\. +(?:<[^>\n]*> *)?)?(?:\d+\.(?= |\t|$)|[a-z]\. (?= ))?", OR),  # sense numbers
-    (r"Plural of \{[^}\n]*\}:", ""),
+    (r"Plural of \{[^}\n]*\}:", OR),
+    (
+        r"\t ?(?:[IVX]+\. +(?:<[^>\n]*> *)?)?(?:\d+\.(?= |\t|$))?(?: *[a-h]\. (?!\w\.))?",
+        OR,
+    ),  # sense numbers
     (r"> ?(?=\w[^,<\t\n]*,  /)", ">, "),  # an abbreviation follows without a space
     (r",  /[^/\n]*/", "\0"),
 )
@@ -71,7 +76,8 @@ def read_dictd(file: DictionaryFile) -> TranslationTable:
                 f"{path} is not UTF-8 text. Give its encoding with --encoding."
             ) from None
         advance(1)
-        headwords = _edited(first_lines, _HEADWORD_EDITS)
+        several = () if "Ding/" in title else (_SEVERAL_HEADWORDS,)
+        headwords = _edited(first_lines, _HEADWORD_EDITS + several)
         translations = _edited(senses, _TRANSLATION_EDITS)
         translations = [_abbreviations_apart(one) if "\0" in one else one for one in translations]
         advance(1)

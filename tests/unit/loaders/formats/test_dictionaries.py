@@ -72,6 +72,17 @@ def test_verbs_numbers_sentences_and_several_headwords(dictd):
     assert rows(data)[1] == rows(index)[1] == [*expected, "Foto=photo", "Photo=photo"]
 
 
+def test_a_comma_separates_headwords_except_in_ding(dictd):
+    assert rows(*dictd("freedict-deu-eng", "Foto, Photo /f/\n1. a. photo"))[1] == [
+        "Foto=photo",
+        "Photo=photo",
+    ]
+    files = dictd(
+        "freedict-deu-eng", "so, dass /f/\nso that", title="German - English Ding/FreeDict"
+    )
+    assert rows(*files)[1] == ["so, dass=so that"]
+
+
 def test_wikdict_definitions_are_not_translations(dictd):
     entries = (
         "järvi /j/ <n>\nlake\nsisävesi",
