@@ -34,6 +34,8 @@ def test_no_statement_scans_all_nodes(second_home, monkeypatch):
         corpus.remove("en-02")
         corpus.index()
         corpus.link_nearest()
+        kg.dictionary("demo").lookup("desert")
+        kg.dictionary("demo").drop(confirm=True)
         for handle in (kg.vocabulary("demo"), kg.space("demo-en"), kg.space("demo-de"), corpus):
             handle.drop(confirm=True)
         assert kg.cypher("MATCH (n) RETURN labels(n) AS labels").rows == ({"labels": ["Kosgraph"]},)

@@ -41,6 +41,7 @@ _TRANSLATION_EDITS = (
     ),  # sense numbers
     (r"> ?(?=\w[^,<\t\n]*,  /)", ">, "),  # an abbreviation follows without a space
     (r",  /[^/\n]*/", "\0"),
+    (r"\t[^\t\n/]* /[^\t\n/]*ˈ[^\t\n]*", ""),  # a compound, with a pronunciation of its own
 )
 _JOINED_ABBREVIATION = re.compile(r"(?<=[a-zß-ÿ])(?=[A-Z][^ ]*$)")
 

@@ -47,6 +47,7 @@ def dictd(tmp_path):
             "Ufer /u/\nriverbank <n>RB,  /r/ , shoreSH,  /s/ , edgee.d.,  /e/",
             "riverbank RB shore SH",
         ),
+        ("Ufer /u/\n 1.  bank\n 2.  Uferweg /ˈuːfɐveːk/ towpath", "bank"),
         (" [rare] Ufer //u// //v//\n(noun (common))\n{Rand}bank", "bank"),
         ("Ufer /u/\nbank, the strip of land that lies beside a river or lake", "bank"),
     ],
