@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 import regex
 
@@ -64,36 +65,37 @@ def compound_parts(lemma: str, language: str) -> set[str]:
         return _substrings(lemma, 2)
     if language not in _SHORTEST_PART or len(lemma) > _LONGEST_COMPOUND:
         return set()
-    return set(shortest_lemmas(_split(lemma, language, _SHORTEST_PART[language]), language))
+    return _parts(lemma, language, _SHORTEST_PART[language])
 
 
 @lru_cache(maxsize=1 << 16)
-def _split(word: str, language: str, shortest: int) -> tuple[str, ...]:
-    """Two known words, cut as near the middle as possible, and the parts of those."""
+def _parts(lemma: str, language: str, shortest: int) -> set[str]:
+    halves = shortest_lemmas(_halves(lemma, language, shortest), language)
+    inner, shorter = max(shortest, _SHORTEST_INNER_PART), (h for h in halves if len(h) < len(lemma))
+    return set(halves).union(*(_parts(half, language, inner) for half in shorter))
+
+
+def _halves(word: str, language: str, shortest: int) -> tuple[str, ...]:
+    """Two known words, cut as near the middle as possible."""
     cuts = sorted(range(shortest, len(word) - shortest + 1), key=lambda at: abs(2 * at - len(word)))
-    inner = max(shortest, _SHORTEST_INNER_PART)
+    cuts = [cut for cut in cuts if _is_last_part(word, cut, language, shortest)]
     # Word lists have so many short entries that a clean cut beats any other.
-    for forms in _as_written, _without_joint:
-        for cut in cuts:
-            last = word[cut:]
-            if _is_part(last, language) and not _is_suffix(word, cut, language, shortest):
-                for first in forms(word[:cut]):
-                    if len(first) >= shortest and _is_part(first, language):
-                        parts = _split(first, language, inner) + _split(last, language, inner)
-                        return first, last, *parts
+    clean = ((word[:cut], word[cut:]) for cut in cuts)
+    jointed = ((first, word[cut:]) for cut in cuts for first in _without_joint(word[:cut]))
+    for first, last in chain(clean, jointed):
+        if len(first) >= shortest and _is_part(first, language):
+            return first, last
     return ()
 
 
-def _is_suffix(word: str, cut: int, language: str, shortest: int) -> bool:
+def _is_last_part(word: str, cut: int, language: str, shortest: int) -> bool:
     """The stemmer removes most of what only looks like a last part: indus·trial, gene·tisch."""
-    if language == "en" and word.endswith("er"):  # it takes that from ground·water too
+    if not _is_part(word[cut:], language):
         return False
+    if language == "en" and word.endswith("er"):  # it takes that from ground·water too
+        return True
     whole, last = stems([word, word[cut:]], language)
-    return len(whole) - cut < min(len(last), shortest + 1)
-
-
-def _as_written(first: str) -> tuple[str, ...]:
-    return (first,)
+    return len(whole) - cut >= min(len(last), shortest + 1)
 
 
 def _without_joint(first: str) -> tuple[str, ...]:
