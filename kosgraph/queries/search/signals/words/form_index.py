@@ -13,7 +13,10 @@ from kosgraph.queries.translation.links import spans
 from kosgraph.text.compounds import compound_parts, joined
 from kosgraph.text.folding import standard, unaccented
 from kosgraph.text.lemmas import shortest_lemmas
-from kosgraph.text.stems import stems
+from kosgraph.text.stems import possible_stems, stems
+
+# People mostly type a word's base form.
+_LONGEST_ENDING_IN_A_QUERY, _LONGEST_ENDING_IN_A_TEXT = 1, 5
 
 
 class FormDifference(IntEnum):
@@ -44,7 +47,7 @@ class FormIndex:
         """An `earlier` index only makes this faster."""
         earlier = earlier or cls(language, [], *_entries([], language))
         moved, added = renumbering(earlier.terms, terms)
-        keys, entries = _entries([terms[at] for at in added.tolist()], language, parts=True)
+        keys, entries = _entries([terms[at] for at in added.tolist()], language, are_terms=True)
         entries[:, 0] = added[entries[:, 0]]
         old = np.column_stack([moved[earlier.entries[:, 0]], earlier.entries[:, 1]])
         kept = old[:, 0] >= 0
@@ -66,10 +69,10 @@ class FormIndex:
         return word[valid], term[valid], (ours | theirs)[valid]
 
 
-def _entries(words: Sequence[str], language: str, *, parts: bool = False) -> tuple[Ints, Ints]:
+def _entries(words: Sequence[str], language: str, *, are_terms: bool = False) -> tuple[Ints, Ints]:
     hashes = bytearray()
     entries: list[int] = []
-    for keys, owners, difference in _keys(words, language, parts):
+    for keys, owners, difference in _keys(words, language, are_terms):
         for key, bare, owner in zip(keys, unaccented(keys), owners, strict=True):
             hashes += blake2b(key.encode(), digest_size=8).digest()
             entries += owner, difference
@@ -80,7 +83,7 @@ def _entries(words: Sequence[str], language: str, *, parts: bool = False) -> tup
 
 
 def _keys(
-    words: Sequence[str], language: str, parts: bool
+    words: Sequence[str], language: str, are_terms: bool
 ) -> Iterator[tuple[list[str], Sequence[int], int]]:
     spelt = standard([joined(word) for word in words], language)
     every, listed = range(len(words)), shortest_lemmas(spelt, language)
@@ -89,6 +92,9 @@ def _keys(
     yield [listed[at] for at in inflected], inflected, FormDifference.INFLECTION
     # The hyphen keeps the stem of `general` apart from the word `gener`.
     yield [f"{stem}-" for stem in stems(spelt, language)], every, FormDifference.DERIVATION
-    if parts:
+    ending = _LONGEST_ENDING_IN_A_TEXT if are_terms else _LONGEST_ENDING_IN_A_QUERY
+    cut = [(f"{stem}-", at) for at in every for stem in possible_stems(spelt[at], language, ending)]
+    yield [stem for stem, _ in cut], [at for _, at in cut], FormDifference.DERIVATION
+    if are_terms:
         found = [(part, at) for at in every for part in compound_parts(listed[at], language)]
         yield [part for part, _ in found], [at for _, at in found], FormDifference.COMPOUND
