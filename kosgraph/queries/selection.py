@@ -11,8 +11,9 @@ from kosgraph.arrays import Ints, Mask, Sparse, several, sparse
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.store.membership import Membership
 from kosgraph.store.metadata import having
-from kosgraph.store.snapshot import Membership, Snapshot, concept_key
+from kosgraph.store.snapshot import Snapshot, concept_key
 from kosgraph.text.languages import language_of
 
 # What links a document to a concept: a label in its text, an assigned subject, or either.

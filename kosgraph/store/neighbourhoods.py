@@ -4,7 +4,7 @@ Edges are returned as a few long lists of node ids, which is several times faste
 edge.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,14 +15,14 @@ from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.transaction import Transaction
 from kosgraph.progress import task
-from kosgraph.store.documents import full_text
+from kosgraph.store.membership import Membership
 from kosgraph.store.patterns import DOCUMENTS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE
-from kosgraph.store.snapshot import Membership, Snapshot
-from kosgraph.text.compounds import hyphenated_words
+from kosgraph.store.snapshot import Snapshot
+from kosgraph.store.text_index import TextIndex
 from kosgraph.text.languages import UNDETERMINED, primary
-from kosgraph.text.words import words
 
 _DOCUMENTS_A_READ = 10_000
+_TEXTS_A_READ = 2000
 _NAMES_A_READ = 100_000
 
 _DESCRIBE = "RETURN collect(id(d)), collect(d.id), collect(coalesce(d.lang, ''))"
@@ -71,24 +71,6 @@ class _EdgeLists:
         self.counts.append(np.array(row[2], np.float32))
 
 
-@dataclass
-class _WordLists:
-    """Words that were read from the texts, each with the node of its document."""
-
-    numbers: dict[str, int] = field(default_factory=dict)
-    words: list[int] = field(default_factory=list)
-    documents: list[int] = field(default_factory=list)
-
-    def add(self, node: int, found: list[str]) -> None:
-        self.words += [self.numbers.setdefault(word, len(self.numbers)) for word in found]
-        self.documents += [node] * len(found)
-
-    def membership(self, column_of: "_Places", documents: int) -> Membership:
-        names, rows = numbered(list(self.numbers))
-        columns = column_of.places(np.array(self.documents, np.int64))
-        return Membership(names, sparse(rows[self.words], columns, (len(names), documents)))
-
-
 def read_documents(
     graph: Graph, catalog: Catalog, corpus: str, ids: Collection[str] | None = None
 ) -> Snapshot:
@@ -98,18 +80,13 @@ def read_documents(
         statement = _ALL_DOCUMENTS if ids is None else _SOME_DOCUMENTS
         documents = tx.run(statement, corpus=corpus, ids=list(ids or ()))[0]
         edges = {kind: _EdgeLists() for kind in _PATTERNS}
-        titles, hyphenated = _WordLists(), _WordLists()
         with task(f"Reading {corpus}", len(documents[0])) as advance:
             for nodes in batches(sorted(documents[0]), _DOCUMENTS_A_READ):
                 for kind, pattern in _PATTERNS.items():
                     statement = f"{DOCUMENTS_BY_NODE} MATCH {pattern} {_EDGES}"
                     edges[kind].add(tx.run(statement, nodes=nodes)[0])
-                for node, title, text in zip(*tx.run(_TEXTS, nodes=nodes)[0], strict=True):
-                    titles.add(node, words(title))
-                    found = hyphenated_words(full_text(title, text))
-                    hyphenated.add(node, [one.word for one in found])
                 advance(len(nodes))
-        return _snapshot(tx, catalog, corpus, documents, edges, titles, hyphenated)
+        return _snapshot(tx, catalog, corpus, documents, edges, with_texts=True)
 
     return graph.read_together(read)
 
@@ -132,7 +109,7 @@ def read_sets(
             edges[kind].add(tx.run(statement, **values)[0])
         nodes = np.unique(np.concatenate([found.documents[0] for found in edges.values()]))
         documents = tx.run(_OWN_AMONG_NODES, corpus=corpus, nodes=nodes.tolist())[0]
-        return _snapshot(tx, catalog, corpus, documents, edges, _WordLists(), _WordLists())
+        return _snapshot(tx, catalog, corpus, documents, edges)
 
     return graph.read_together(read)
 
@@ -143,8 +120,8 @@ def _snapshot(
     corpus: str,
     documents: Sequence[list[Any]],
     edges: dict[str, _EdgeLists],
-    titles: _WordLists,
-    hyphenated: _WordLists,
+    *,
+    with_texts: bool = False,
 ) -> Snapshot:
     nodes, unsorted_ids, tags = documents
     ids, column_of = _sorted_names(nodes, unsorted_ids)
@@ -173,6 +150,14 @@ def _snapshot(
         shape = len(names), len(ids)
         return Membership(names, sparse(rows[known], columns[known], shape, counts[known]))
 
+    def texts() -> Iterator[tuple[int, str, str]]:
+        with task(f"Reading the texts of {corpus}", len(nodes)) as advance:
+            for some in batches(sorted(nodes), _TEXTS_A_READ):
+                found, titles, bodies = tx.run(_TEXTS, nodes=some)[0]
+                places = column_of.places(np.array(found, np.int64)).tolist()
+                yield from zip(places, titles, bodies, strict=True)
+                advance(len(some))
+
     entry = catalog.get("Corpus", corpus)
     return Snapshot(
         corpus,
@@ -184,8 +169,7 @@ def _snapshot(
         membership("terms", _TERM_NAMES),
         membership("mentions", _CONCEPT_NAMES),
         membership("subjects", _CONCEPT_NAMES),
-        titles.membership(column_of, len(ids)),
-        hyphenated.membership(column_of, len(ids)),
+        TextIndex.of(texts() if with_texts else (), len(ids)),
         dict(sorted(spellings)),
     )
 

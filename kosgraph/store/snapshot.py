@@ -4,7 +4,6 @@ Documents and names are sorted. Equal graphs therefore give equal arrays regardl
 history, and ties are always broken in the same way.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,10 +11,11 @@ from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from kosgraph.arrays import Ints, Mask, Sparse, columns_of, position
+from kosgraph.arrays import position
 from kosgraph.graph.cache import Memo
+from kosgraph.store.membership import Membership, union
+from kosgraph.store.text_index import TextIndex
 
 T = TypeVar("T")
 
@@ -23,36 +23,6 @@ T = TypeVar("T")
 def concept_key(vocabulary: str, uri: str) -> str:
     """A concept's name among a snapshot's mentions and subjects."""
     return f"{vocabulary}:{uri}"
-
-
-@dataclass(frozen=True)
-class Membership:
-    """Named sets of documents. `counts[i, j]` is how often name i occurs in document j."""
-
-    names: list[str]
-    counts: Sparse
-
-    def row(self, name: str) -> int | None:
-        return position(self.names, name)
-
-    def documents(self, name: str) -> Ints:
-        row = self.row(name)
-        return np.empty(0, np.int32) if row is None else columns_of(self.counts, row)
-
-    def within(self, documents: Mask | None) -> tuple[list[str], Ints]:
-        """The names that occur in these documents, and their rows. None stands for all."""
-        if documents is None:
-            return self.names, np.arange(len(self.names))
-        rows = np.flatnonzero(self.counts @ documents.astype(np.float32))
-        return [self.names[row] for row in rows.tolist()], rows
-
-    @cached_property
-    def sizes(self) -> Ints:
-        return np.diff(self.counts.indptr)
-
-    @cached_property
-    def by_document(self) -> Sparse:
-        return self.counts.T.tocsr()
 
 
 @dataclass(frozen=True)
@@ -68,8 +38,7 @@ class Snapshot:
     terms: Membership  # one row per word, shared by all languages
     mentions: Membership
     subjects: Membership
-    title_terms: Membership  # these two come from the texts, since no edge states them
-    hyphenated: Membership
+    texts: TextIndex
     spellings: dict[str, str]  # readable forms that differ from the normal form
     _derived: Memo = field(default_factory=Memo, init=False, repr=False, compare=False)
 
@@ -94,15 +63,12 @@ class Snapshot:
         """Return a copy in which the `changed` documents are replaced by those in `fresh`."""
         keep = np.ones(len(self.ids), bool)
         keep[[at for id_ in changed if (at := position(self.ids, id_)) is not None]] = False
-        ids, kept_at, fresh_at = _union(list(compress(self.ids, keep.tolist())), fresh.ids)
+        ids, kept_at, fresh_at = union(list(compress(self.ids, keep.tolist())), fresh.ids)
         languages = np.empty(len(ids), np.result_type(self.languages, fresh.languages))
         languages[kept_at], languages[fresh_at] = self.languages[keep], fresh.languages
 
         def merge(old: Membership, new: Membership) -> Membership:
-            names, old_rows, new_rows = _union(old.names, new.names)
-            shape = len(names), len(ids)
-            counts = _spread(_only_columns(old.counts, keep), old_rows, kept_at, shape)
-            return _without_empty(names, counts + _spread(new.counts, new_rows, fresh_at, shape))
+            return old.merged(keep, kept_at, new, fresh_at)
 
         terms = merge(self.terms, fresh.terms)
         spellings = {
@@ -119,36 +85,6 @@ class Snapshot:
             terms,
             merge(self.mentions, fresh.mentions),
             merge(self.subjects, fresh.subjects),
-            merge(self.title_terms, fresh.title_terms),
-            merge(self.hyphenated, fresh.hyphenated),
+            self.texts.merged(keep, kept_at, fresh.texts, fresh_at),
             spellings | fresh.spellings,
         )
-
-
-def _union(many: list[str], few: list[str]) -> tuple[list[str], Ints, Ints]:
-    """Return the sorted union of two sorted lists, and the new positions of each list's items."""
-    added = [name for name in few if position(many, name) is None]
-    names = sorted(many + added) if added else many
-    from_many = np.ones(len(names), bool)
-    from_many[[bisect_left(names, name) for name in added]] = False
-    few_at = np.array([bisect_left(names, name) for name in few], np.int32)
-    return names, np.flatnonzero(from_many).astype(np.int32), few_at
-
-
-def _only_columns(matrix: Sparse, keep: Mask) -> Sparse:
-    return matrix if keep.all() else matrix[:, np.flatnonzero(keep)]
-
-
-def _spread(matrix: Sparse, rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
-    """Move rows and columns to new places, which are in the same order."""
-    lengths = np.zeros(shape[0] + 1, matrix.indptr.dtype)
-    lengths[rows + 1] = np.diff(matrix.indptr)
-    starts = np.cumsum(lengths, dtype=lengths.dtype)
-    return csr_array((matrix.data, columns[matrix.indices], starts), shape=shape)
-
-
-def _without_empty(names: list[str], counts: Sparse) -> Membership:
-    used = np.diff(counts.indptr) > 0
-    if used.all():
-        return Membership(names, counts)
-    return Membership(list(compress(names, used.tolist())), counts[np.flatnonzero(used)])

@@ -15,8 +15,8 @@ from kosgraph.errors import InputError
 from kosgraph.graph.cache import digest
 from kosgraph.progress import log
 from kosgraph.queries.angles.geometry import unit
-from kosgraph.queries.angles.passages import Span, sentences, windows
 from kosgraph.store.encodings import Encoding
+from kosgraph.text.passages import Span, sentences, windows
 
 # Some models encode queries and documents with different prompts. None selects neither prompt.
 Role: TypeAlias = Literal["query", "document"] | None

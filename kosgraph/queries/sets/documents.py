@@ -13,7 +13,8 @@ from kosgraph.queries.selection import By, concept_documents, concept_matrix
 from kosgraph.queries.sets.family import SetFamily
 from kosgraph.records import shortened
 from kosgraph.store.documents import full_texts, titles_and_texts
-from kosgraph.store.snapshot import Membership, Snapshot
+from kosgraph.store.membership import Membership
+from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.words import words as words_of
 
 _LINE_LENGTH = 90

@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 from kosgraph.arrays import Floats, Ints, Sparse, binary, columns_of, sparse
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.selection import By
-from kosgraph.store.snapshot import Membership, Snapshot
+from kosgraph.store.membership import Membership
+from kosgraph.store.snapshot import Snapshot
 
 
 class SetFamily(ABC):

@@ -13,8 +13,8 @@ from kosgraph.progress import task
 from kosgraph.queries.selection import By
 from kosgraph.queries.sets.documents import DocumentSets
 from kosgraph.queries.sets.family import SetFamily
+from kosgraph.store.membership import Membership
 from kosgraph.store.metadata import field_values
-from kosgraph.store.snapshot import Membership
 from kosgraph.text.labels import unqualified
 from kosgraph.text.words import words
 

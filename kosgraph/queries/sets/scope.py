@@ -20,8 +20,9 @@ from kosgraph.queries.sets.family import SetFamily
 from kosgraph.queries.sets.headwords import HeadwordSets, define_headwords, headword
 from kosgraph.queries.sets.syntax import parse
 from kosgraph.queries.sets.windows import WindowIndex, WindowSets, index_windows
+from kosgraph.store.membership import Membership
 from kosgraph.store.metadata import field_values
-from kosgraph.store.snapshot import Membership, Snapshot
+from kosgraph.store.snapshot import Snapshot
 from kosgraph.store.snapshots import snapshot, snapshot_of_sets
 from kosgraph.store.thesauri import thesauri_of, thesaurus
 from kosgraph.text.words import words

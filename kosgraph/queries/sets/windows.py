@@ -21,7 +21,7 @@ from kosgraph.queries.selection import By
 from kosgraph.queries.sets import ranges
 from kosgraph.queries.sets.documents import DocumentSets
 from kosgraph.queries.sets.family import SetFamily
-from kosgraph.store.snapshot import Membership
+from kosgraph.store.membership import Membership
 from kosgraph.text.words import tokens, words
 
 _DOCUMENTS_PER_BLOCK = 2000

@@ -17,14 +17,16 @@ from kosgraph.queries.multilingual.partitions import corpus_translator, language
 from kosgraph.queries.selection import By, concept_matrix
 from kosgraph.queries.subjects.index import BagsOfWords, SubjectIndex, build_index
 from kosgraph.queries.subjects.ranker import SubjectRanker, label_bags, main_language
-from kosgraph.store.snapshot import Membership, Snapshot
+from kosgraph.store.membership import Membership
+from kosgraph.store.snapshot import Snapshot
 from kosgraph.store.snapshots import snapshot
+from kosgraph.store.text_index import TextIndex
 from kosgraph.store.thesauri import thesauri_of, thesaurus
 
 _LABELS_KEPT = 1 << 16
 _NOTHING = Membership([], sparse([], [], (0, 0)))
 _NO_CORPUS = Snapshot(
-    "", "", 0, "", [], np.empty(0, np.str_), _NOTHING, _NOTHING, _NOTHING, _NOTHING, _NOTHING, {}
+    "", "", 0, "", [], np.empty(0, np.str_), _NOTHING, _NOTHING, _NOTHING, TextIndex.of((), 0), {}
 )
 
 

@@ -14,9 +14,9 @@ from kosgraph.queries.angles.geometry import (
     unit,
 )
 from kosgraph.queries.angles.key_index import KeyIndex
-from kosgraph.queries.angles.passages import sentences, windows
 from kosgraph.queries.qualities.direction import direction
 from kosgraph.queries.qualities.evaluation import Confusion
+from kosgraph.text.passages import sentences, windows
 
 # Kausch's Table 1: an article's mean angle in English minus that in Arabic.
 TABLE_1 = [

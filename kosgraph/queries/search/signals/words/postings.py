@@ -30,7 +30,8 @@ class Postings:
 
     @classmethod
     def _built(cls, snapshot: Snapshot) -> "Postings":
-        terms, titles, hyphenated = snapshot.terms, snapshot.title_terms, snapshot.hyphenated
+        terms, titles = snapshot.terms, snapshot.texts.title_terms
+        hyphenated = snapshot.texts.hyphenated
         counts = terms.counts
         if titles.names:
             name, document, count = Links.of(titles.counts)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from kosgraph.store.snapshot import Membership
+from kosgraph.store.membership import Membership
 from kosgraph.text.compounds import hyphenated_words, joined
 from kosgraph.text.stop_words import stop_words
 from kosgraph.text.words import tokens, words

@@ -6,7 +6,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from kosgraph.arrays import position
-from kosgraph.store.snapshot import Membership
+from kosgraph.store.membership import Membership
 from kosgraph.text.words import UNSPACED
 
 _LETTERS_FOR_ONE_EDIT, _LETTERS_FOR_TWO_EDITS = 4, 8

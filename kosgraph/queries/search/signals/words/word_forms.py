@@ -60,7 +60,7 @@ class WordForms:
             return graph.cache.renew(key, snapshot.version, FormIndex, update)
 
         def build() -> WordForms:
-            hyphenated, rows = snapshot.hyphenated.within(partition.documents)
+            hyphenated, rows = snapshot.texts.hyphenated.within(partition.documents)
             stops = positions(words, sorted(stop_words(language)))
             return cls(
                 index("terms", words),

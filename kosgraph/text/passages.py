@@ -1,4 +1,4 @@
-"""Split a text into passages that fit into a model's input.
+"""Split a text into sentences and passages.
 
 Lengths are in UTF-8 bytes, because a token has about four bytes in every script.
 """
@@ -16,6 +16,32 @@ _SHORTEST_SENTENCE = 25
 # Lines are often wrapped, so a line break ends a sentence only after the first line (which may be
 # a title) or before a blank line.
 _WRAP = regex.compile(r"(?<=\n[^\n]*[^\n])\n(?!\s*\n)|\r")
+_PARAGRAPH_END = regex.compile(r"\n[^\S\n]*\n|\f|\u2029|\Z")
+# A shorter paragraph, such as a heading, is joined to the next.
+_SHORTEST_PARAGRAPH, _LONGEST_PASSAGE = 150, 1000
+
+
+def passages(text: str) -> list[Span]:
+    """The paragraphs. One of over 1,000 bytes is split into even runs of sentences."""
+    spans: list[Span] = []
+    start = 0
+    for found in _PARAGRAPH_END.finditer(text):
+        span = _trimmed(text, start, found.start())
+        if span and (_size(text[slice(*span)]) >= _SHORTEST_PARAGRAPH or not found[0]):
+            parts = _parts(text[slice(*span)])
+            spans += [(span[0] + first, span[0] + last) for first, last in parts]
+            start = found.end()
+    return spans
+
+
+def _parts(paragraph: str) -> list[Span]:
+    size = _size(paragraph)
+    if size <= _LONGEST_PASSAGE:
+        return [(0, len(paragraph))]
+    # Sentences seldom fill a run, so the runs may be a little longer than an even share.
+    share = size / -(-size // (0.9 * _LONGEST_PASSAGE))
+    limit = min(int(1.2 * share), _LONGEST_PASSAGE)
+    return windows(paragraph, sentences(paragraph, limit * 3 // 4), limit)
 
 
 def sentences(text: str, limit: int) -> list[Span]:

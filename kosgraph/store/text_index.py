@@ -1,0 +1,103 @@
+"""What search needs from the texts, since no edge states it: titles, hyphens and passages."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from kosgraph.arrays import Ints, Mask
+from kosgraph.store.documents import full_text
+from kosgraph.store.membership import Membership, MembershipBuilder
+from kosgraph.text.compounds import hyphenated_words
+from kosgraph.text.passages import passages
+from kosgraph.text.words import words
+
+_BYTES_OF_A_LONG_TEXT = 2500
+
+
+@dataclass(frozen=True)
+class PassageIndex:
+    """The words of some documents' passages, in the order of the documents and their texts."""
+
+    words: Membership  # with the hyphenated ones
+    owners: Ints  # for each passage, its document
+    spans: Ints  # for each passage, its start and end in the document's text
+
+    @classmethod
+    def of(cls, texts: Iterable[tuple[int, str]]) -> "PassageIndex":
+        """`texts` are documents' positions with their texts, in any order."""
+        found, rows = MembershipBuilder(), []
+        for document, text in texts:
+            for start, end in passages(text):
+                passage = text[start:end]
+                found.add(chain(words(passage), _hyphenated(passage)))
+                rows.append((document, start, end))
+        table = np.array(rows, np.int32).reshape(-1, 3)
+        order, places = _ordered(table[:, 0])
+        return cls(found.built(places, len(rows)), table[order, 0], table[order, 1:])
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The first passage of each document that has any."""
+        return np.flatnonzero(np.diff(self.owners, prepend=-1))
+
+    def of_document(self, document: int) -> slice:
+        return slice(*np.searchsorted(self.owners, [document, document + 1]).tolist())
+
+    def merged(
+        self, keep: Mask, kept_at: Ints, new: "PassageIndex", new_at: Ints
+    ) -> "PassageIndex":
+        stays = keep[self.owners]
+        moved = kept_at[(np.cumsum(keep) - 1)[self.owners[stays]]]
+        owners = np.concatenate([moved, new_at[new.owners]])
+        order, places = _ordered(owners)
+        return PassageIndex(
+            self.words.merged(stays, places[: len(moved)], new.words, places[len(moved) :]),
+            owners[order],
+            np.concatenate([self.spans[stays], new.spans])[order],
+        )
+
+
+@dataclass(frozen=True)
+class TextIndex:
+    title_terms: Membership
+    hyphenated: Membership
+    passages: PassageIndex  # of the long texts
+
+    @classmethod
+    def of(cls, texts: Iterable[tuple[int, str, str]], documents: int) -> "TextIndex":
+        """`texts` has documents' positions, titles and texts. It is read once, as a stream."""
+        titles, hyphenated, places = MembershipBuilder(), MembershipBuilder(), []
+
+        def long_texts() -> Iterable[tuple[int, str]]:
+            for document, title, text in texts:
+                in_title, joined = words(title), _hyphenated(full_text(title, text))
+                if in_title or joined:
+                    titles.add(in_title)
+                    hyphenated.add(joined)
+                    places.append(document)
+                if len(text.encode(errors="replace")) > _BYTES_OF_A_LONG_TEXT:
+                    yield document, text
+
+        long, columns = PassageIndex.of(long_texts()), np.array(places, np.int32)
+        return cls(titles.built(columns, documents), hyphenated.built(columns, documents), long)
+
+    def merged(self, keep: Mask, kept_at: Ints, new: "TextIndex", new_at: Ints) -> "TextIndex":
+        """The same as `Membership.merged`."""
+        return TextIndex(
+            self.title_terms.merged(keep, kept_at, new.title_terms, new_at),
+            self.hyphenated.merged(keep, kept_at, new.hyphenated, new_at),
+            self.passages.merged(keep, kept_at, new.passages, new_at),
+        )
+
+
+def _hyphenated(text: str) -> list[str]:
+    return [token.word for token in hyphenated_words(text)]
+
+
+def _ordered(owners: Ints) -> tuple[Ints, Ints]:
+    """The passages in the order of their documents, and the place of each in that order."""
+    order = np.argsort(owners, kind="stable")
+    return order, np.argsort(order).astype(np.int32)
