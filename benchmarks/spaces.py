@@ -91,7 +91,7 @@ def top_ten(bench: Bench) -> Row:
     def ours():
         return kg.corpus("glosses").search_batch(texts, lang="en", by="angles", k=K)
 
-    tenth_best = [ranking[-1].score if len(ranking) else 0 for ranking in ours()]
+    ours()
     our_time = seconds(ours, repeat=3)
     catalog = graph.probe()
     (exact,) = angle_signals(graph, catalog, snapshot(graph, catalog, "glosses"), "en")
@@ -104,6 +104,7 @@ def top_ten(bench: Bench) -> Row:
     kg.cypher("CALL db.awaitIndex('points', 1800)")
     queries[~queries.any(axis=1)] = queries[0]  # the index refuses a vector of zeros
     asked = queries.tolist()
+    tenth_best = [np.partition(documents @ query, -K)[-K] for query in queries]
 
     def theirs():
         return [found for (found,) in graph.read(NEAREST_POINTS, queries=asked, k=K)]

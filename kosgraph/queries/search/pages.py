@@ -40,7 +40,8 @@ def page(
 ) -> Hits:
     results = [signal.search(query) for signal in signals]
     scorers = [signal.scorer for signal in signals]
-    parts, scores, floor = fuse(scorers, [result.scores for result in results], context.allowed)
+    separate = [result.scores for result in results]
+    parts, scores, floor = fuse(scorers, separate, query.text, context.allowed)
     documents = bm25.best(scores, paging.offset + paging.k, floor)[0][paging.offset :].tolist()
     texts = _hit_texts(context, documents)
 

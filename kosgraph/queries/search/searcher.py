@@ -81,9 +81,10 @@ class Searcher:
 
         def process(language: str, group: list[str]) -> Iterator[list[Ranked]]:
             if baseline:
-                return self._rank([PlainBm25.of(context)], [group], k)
+                return self._rank([PlainBm25.of(context)], [group, group], k)
             used = self._signals(context, language)
-            return self._rank([one.scorer for one in used], [one.queries(group) for one in used], k)
+            queries = [group, *(one.queries(group) for one in used)]
+            return self._rank([one.scorer for one in used], queries, k)
 
         return map_by_language("Searching", texts, languages, process)
 
@@ -96,7 +97,7 @@ class Searcher:
     def _rank(
         self, scorers: Sequence[Scorer], queries: Sequence[Any], k: int
     ) -> Iterator[list[Ranked]]:
-        """`queries` has the queries once for each scorer."""
+        """`queries` has the texts, and then the queries once for each scorer."""
         size = _QUERIES_PER_BATCH
         if len(scorers) > 1 or not scorers[0].is_sparse:
             size = min(size, _SCORES_PER_BATCH // (len(self.snapshot.ids) + 1) + 1)

@@ -28,8 +28,10 @@ def test_a_search_by_angles_filters_first_and_breaks_ties_alike_for_every_k(kg, 
     kg.vocabulary(name).load(concepts(words))
     kg.space(name).load_vectors(words, [[1, 0, 0], [0, 1, 0], [0, 0, 1]], lang="en")
     near = [{"id": id_, "text": "gold", "shelf": "near"} for id_ in "ecabd"]
-    far = [{"id": id_, "text": "gold tin", "shelf": "far"} for id_ in "zxwy"]
-    corpus.add(near + far, lang="en", vocab=name)
+    far = [{"id": id_, "text": "gold gold tin", "shelf": "far"} for id_ in "zxwy"]
+    corpus.add(
+        near + far + [{"id": str(n), "text": "rye"} for n in range(9)], lang="en", vocab=name
+    )
     corpus.index(space=name)
     five, three = (ids(corpus.search("gold", by="angles", lang="en", k=k)) for k in (5, 3))
     assert (five, three) == (list("abcde"), list("abc"))

@@ -84,12 +84,17 @@ class Scorer(ABC):
 
     name: ClassVar[str]
     weight: ClassVar[float] = 1.0
-    # When this is the only signal, the documents that score above the floor are hits.
-    floor: ClassVar[float] = 0.0
 
     @abstractmethod
     def scores(self, queries: Any) -> Iterable[Floats]:
         """For each of `Signal.queries`, a float32 score for every document of the snapshot."""
+
+    def floor(self, scores: Floats, text: str, *, alone: bool) -> float:
+        """The documents that score above this are hits. Other signals may reorder them.
+
+        `alone` says that no other kind of signal is used.
+        """
+        return 0.0
 
     def weighted(
         self, scores: Floats, allowed: Mask | None, earlier: Mapping[str, Floats]

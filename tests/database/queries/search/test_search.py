@@ -230,9 +230,9 @@ def test_a_space_of_random_vectors_does_no_harm(kg, vocab, name):
     vectors = np.random.default_rng(0).normal(size=(len(known), 16))
     kg.space(name).load_vectors(known, vectors, lang="en")
     corpus = filled(kg.corpus(name), vocab=vocab, space=name)
-    for query in "gold price", "wheat drought", "museum coins":
+    for query in "gold price", "wheat in Kansas", "museum coins":
         by_words, both = corpus.search(query, by="words", k=1), corpus.search(query, k=1)
-        assert ids(both) == ids(by_words)
+        assert (ids(both), both.total) == (ids(by_words), by_words.total)
         assert sum(both[0].evidence.shares.values()) == pytest.approx(1)
         assert [both[0].score] == [hit.score for hit in corpus.search_batch([query], k=1)[0]]
     hit = corpus.search("drought cut the wheat harvest", by="angles", lang="en")[0]

@@ -104,7 +104,39 @@ def test_a_space_that_tells_nothing_apart_keeps_the_order_of_the_words():
     by_words = np.float32([3, 0, 6, 1])
     flat = np.float32([0.8, 0.8, 0.8, 0.8])
     words = object.__new__(WordSignal)  # fusion needs none of the scorers' data
-    fused = fuse([words, PassageScorer(None)], [by_words, flat], None)
+    fused = fuse([words, PassageScorer(None, "en")], [by_words, flat], "gold", None)
     assert list(np.argsort(-fused.scores)) == [2, 0, 3, 1]
+    assert fused.scores[1] == fused.floor
     without_vectors = np.full(4, -np.inf, np.float32)
-    assert not fuse([words, CosineScorer(None)], [by_words, without_vectors], None).parts[1].any()
+    fused = fuse([words, CosineScorer(None, "en")], [by_words, without_vectors], "gold", None)
+    assert not fused.parts[1].any()
+
+
+def hits(scorers, scores, text="gold", allowed=None):
+    fused = fuse(scorers, scores, text, allowed)
+    return bm25.best(fused.scores, len(fused.scores), fused.floor)[0].tolist()
+
+
+@pytest.mark.parametrize("size", [200, 20_000])
+def test_a_space_reorders_the_matches_and_adds_only_what_stands_out(size):
+    scorers = [object.__new__(WordSignal), CosineScorer(None, "en")]
+    by_words = np.zeros(size, np.float32)
+    noise = np.float32(np.random.default_rng(0).normal(0, 0.07, size))
+    assert hits(scorers, [by_words, noise]) == hits(scorers[1:], [noise]) == []
+    by_words[:2], noise[:3] = 5, (-0.1, 0.1, 0.7)
+    assert hits(scorers, [by_words, noise]) == [1, 0, 2]
+    assert hits(scorers, [by_words, noise], allowed=np.arange(size) != 1) == [0, 2]
+    assert hits(scorers[1:], [noise]) == [2]
+
+
+def test_a_longer_query_need_not_come_as_close():
+    scorers = [object.__new__(WordSignal), CosineScorer(None, "en")]
+    scores = np.zeros((2, 100), np.float32)
+    scores[1, 7] = 0.3
+    assert hits(scorers, scores, "what is the gold for") == []
+    assert hits(scorers, scores, "gold mines closed") == [7]
+
+
+def test_widely_spread_noise_makes_few_hits_however_large_the_corpus():
+    noise = np.float32(np.random.default_rng(0).normal(0, 0.2, 50_000))
+    assert 5 < len(hits([CosineScorer(None, "en")], [noise])) < 30

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -17,9 +18,17 @@ from kosgraph.queries.search import snippets
 from kosgraph.queries.search.results import AngleEvidence
 from kosgraph.queries.search.signals import base
 from kosgraph.queries.search.signals.angles.close_concepts import CloseConceptFinder
+from kosgraph.queries.search.signals.angles.standing_out import (
+    ALONE,
+    BESIDE_WORDS,
+    average,
+    least_match,
+)
 from kosgraph.store.document_rows import DocumentRows
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.store.thesauri import thesauri_of
+from kosgraph.text.stop_words import stop_words
+from kosgraph.text.words import words
 
 
 @dataclass(frozen=True)
@@ -27,9 +36,10 @@ class VectorScorer(base.Scorer):
     """Scores query vectors against the documents' vectors."""
 
     name = "angles"
-    floor = -np.inf
+    highest: ClassVar[float] = 1.0  # the score of a document that equals the query
 
     documents: DocumentRows
+    language: str  # of the queries
 
     def scores(self, queries: Floats) -> Floats:
         """Queries × documents. A score is -inf if the query or the document has no vector."""
@@ -38,14 +48,16 @@ class VectorScorer(base.Scorer):
         scores[~has_direction(queries)] = -np.inf
         return scores
 
+    def floor(self, scores: Floats, text: str, *, alone: bool) -> float:
+        topical = set(words(text)) - stop_words(self.language)
+        return least_match(scores, self.highest, len(topical), ALONE if alone else BESIDE_WORDS)
+
     def weighted(
         self, scores: Floats, allowed: Mask | None, earlier: Mapping[str, Floats]
     ) -> Floats:
         """Only the excess over the average counts, so a space with uniform scores adds little."""
         known = scores[np.isfinite(scores)]
-        # The average includes one extra score of 0, so that a corpus of one document has a hit.
-        average = known.sum() / (len(known) + 1)
-        return np.asarray(self._weight(known, earlier) * np.maximum(scores - average, 0))
+        return np.asarray(self._weight(known, earlier) * np.maximum(scores - average(known), 0))
 
     @abstractmethod
     def _similarities(self, queries: Floats) -> Floats: ...

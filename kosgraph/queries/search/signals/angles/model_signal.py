@@ -19,6 +19,8 @@ _MAX_CONTENDERS = 6
 
 
 class PassageScorer(VectorScorer):
+    highest = 1 + _WHOLE_TEXT_WEIGHT
+
     def _similarities(self, queries: Floats) -> Floats:
         """The cosine to the best passage, plus half of the cosine to the whole text."""
         documents = self.documents
@@ -62,7 +64,8 @@ class ModelSignal(AngleSignal):
             return counts, np.concatenate([blank[:0], *rows])
 
         key = Key("Corpus", snapshot.corpus, "vectors", (("Space", space.name),))
-        return PassageScorer(document_rows(self._graph, snapshot, key, space.version, compute))
+        rows = document_rows(self._graph, snapshot, key, space.version, compute)
+        return PassageScorer(rows, self._lang)
 
     def _encodings(self, documents: Ints) -> dict[str, Encoding]:
         snapshot, space = self._snapshot, self._space

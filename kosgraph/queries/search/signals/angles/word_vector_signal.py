@@ -66,8 +66,8 @@ class WordVectorSignal(AngleSignal):
 
         calibration = "" if same_space else self._calibration_version
         basis = digest(space.version, space.language, calibration, self._centre.tolist())
-        key = self._key("vectors")
-        return CosineScorer(document_rows(self._graph, self._snapshot, key, basis, compute))
+        rows = document_rows(self._graph, self._snapshot, self._key("vectors"), basis, compute)
+        return CosineScorer(rows, self._lang)
 
     def _key(self, what: str) -> Key:
         spaces = tuple(("Space", space.name) for space in (self._query_space, self._space))
