@@ -47,6 +47,10 @@ from .queries.browsing.results import (
 from .queries.cohesion import Cohesion as Cohesion, Cohesions as Cohesions
 from .queries.corpus_summary import CorpusDetails as CorpusDetails, CorpusSummary as CorpusSummary
 from .queries.dictionary_lookup import DictionaryEntry as DictionaryEntry, Lookup as Lookup
+from .queries.document_details import (
+    DocumentDetails as DocumentDetails,
+    DocumentMention as DocumentMention,
+)
 from .queries.qualities.axes import AxisDetails as AxisDetails, AxisSummary as AxisSummary
 from .queries.qualities.evaluation import AxisEvaluation as AxisEvaluation, Confusion as Confusion
 from .queries.qualities.results import (

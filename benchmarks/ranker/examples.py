@@ -13,8 +13,7 @@ from kosgraph.queries.subjects.ranker import SubjectRanker, label_bags, main_lan
 from kosgraph.queries.translation.corpus_translator import CorpusTranslator
 from kosgraph.queries.translation.learning import learn
 from kosgraph.queries.translation.lexicon import Lexicon
-from kosgraph.text.stems import stems
-from kosgraph.text.words import words
+from kosgraph.text.mentions.passage import Passage
 
 
 class Examples(NamedTuple):
@@ -47,8 +46,7 @@ def examples(collection: Collection) -> Examples:
         return sparse(owners, [at for row in rows for at in row], (len(rows), len(thesaurus)))
 
     def mentioned(one: Text) -> list[int]:
-        cut = words(one.text)
-        return list(thesaurus.matcher(one.lang).count(one.text, cut, stems(cut, one.lang)))
+        return list(thesaurus.matcher(one.lang).count(Passage(one.text, one.lang)))
 
     subjects = matrix([list(map(thesaurus.index, one.subjects)) for one in documents])
     bags = BagsOfWords.of(

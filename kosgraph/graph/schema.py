@@ -26,7 +26,7 @@ PROPERTIES = """
     format token commits continued upgrading
     kind name revision stamp ready previous ids demo
     corpus id lang title text stem spelling count digest unlinked_subjects unfinished fingerprint
-    source_fields source_subjects added_subjects adopted derived by_rule concept added removed
+    source_fields source_subjects added_subjects adopted derived by_rule concept form added removed
     vocab uri notation deprecated retired excluded triples reading prefixes
     exactMatch closeMatch broadMatch narrowMatch relatedMatch
     space dimensions key degrees positive negative score rank

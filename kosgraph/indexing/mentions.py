@@ -22,6 +22,7 @@ from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
 from kosgraph.store.documents import document_ids, full_text
 from kosgraph.store.patterns import CONCEPTS, CORPUS, DOCUMENTS_BY_ID, VOCABULARY
+from kosgraph.text.stems import stems
 
 _DOCUMENTS_A_READ = 1000
 _EDGES_A_TRANSACTION = 60_000
@@ -48,6 +49,14 @@ RETURN collect([
 _NODES = f"{DOCUMENTS_BY_ID} RETURN collect([id, id(d)])"
 _ADOPT = f"""
 {CORPUS} {DOCUMENTS_BY_ID} WHERE NOT (d)-[:IN_CORPUS]->() CREATE (d)-[:IN_CORPUS]->(c)
+"""
+
+_STEMS = """
+MATCH (t:Term {corpus: $corpus}) WHERE t.text >= '' AND t.lang >= ''
+RETURN t.lang, collect(t.text), collect(coalesce(t.stem, ''))
+"""
+_SET_STEMS = """
+UNWIND $rows AS row MATCH (t:Term {corpus: $corpus, text: row[0], lang: $lang}) SET t.stem = row[1]
 """
 
 _LINKED_CORPORA = f"""
@@ -117,7 +126,18 @@ def renew_edges(
                 graph.write(partial(_write, corpus, names, batch, changed))
             renewed.update(changed.any_ids())
             advance(len(batch.documents))
+    if terms:
+        _renew_stems(graph, corpus)
     return renewed
+
+
+def _renew_stems(graph: Graph, corpus: str) -> None:
+    """Stems are stored only for people who use Cypher, and change with the stemmer."""
+    for lang, words, stored in graph.read(_STEMS, corpus=corpus):
+        both = zip(words, stems(words, lang), stored, strict=True)
+        stale = [[word, stem] for word, stem, old in both if stem != old]
+        for rows in batches(stale, _EDGES_A_TRANSACTION):
+            graph.execute(_SET_STEMS, corpus=corpus, lang=lang, rows=rows)
 
 
 def _compare(

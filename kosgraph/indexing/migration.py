@@ -1,7 +1,8 @@
 """Upgrade a graph of format 1. Every step can be repeated, so an upgrade that is cut off resumes.
 
 Format 1 kept neither a document's subjects as its input gave them nor which of its properties a
-load wrote. Both are recovered from the document's digest, which is a hash of that input.
+load wrote. Both are recovered from the document's digest, which is a hash of that input. Its
+terms, stems and mentions followed other rules, and are derived again.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,14 +11,13 @@ from typing import Any
 
 from kosgraph.arrays import batches
 from kosgraph.graph import schema
-from kosgraph.graph.cache import digest
 from kosgraph.graph.catalog import Catalog, Entry
 from kosgraph.graph.connection import Graph
-from kosgraph.indexing.mentions import link_vocabularies
+from kosgraph.indexing.mentions import link_vocabularies, renew_edges
 from kosgraph.indexing.spaces import renew_exemplars
 from kosgraph.loaders.corpus.staging import content_digest
 from kosgraph.loaders.corpus.subjects import documents_with_subjects, renew_subjects
-from kosgraph.ontology.thesaurus import Texts, Thesaurus
+from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import log, task
 from kosgraph.store.axes import SCORE, SCORED_TEXT, axes_scored_in, text_fingerprint
 from kosgraph.store.documents import META, Document, document_ids
@@ -78,9 +78,8 @@ def _upgrade_corpus(graph: Graph, catalog: Catalog, corpus: Entry) -> None:
             advance(len(some))
     # Format 1 could leave subjects on replaced concepts, and unlinked to a second vocabulary.
     renew_subjects(graph, name, documents_with_subjects(graph, name), thesauri)
-    agreed = {link.properties.get("fingerprint") for link in corpus.links}
-    current = [one for one in thesauri if _former_fingerprint(one) in agreed]
-    link_vocabularies(graph, name, current, up_to_date=True)
+    renew_edges(graph, name, ids, thesauri, terms=True)
+    link_vocabularies(graph, name, thesauri, up_to_date=True)
 
 
 def _upgraded(
@@ -139,19 +138,3 @@ def _predecessors(thesauri: Sequence[Thesaurus]) -> dict[str, list[str]]:
             for new in successors:
                 found.setdefault(one.uris[new], []).append(one.uris[old])
     return found
-
-
-def _former_fingerprint(source: Thesaurus) -> str:
-    """What format 1 wrote on the links of the corpora whose mentions agreed with this version."""
-
-    def rows(texts: Texts, excluded: list[bool]) -> list[tuple[Any, ...]]:
-        return [(*text, flag) for text, flag in zip(texts, excluded, strict=True)]
-
-    labels = rows(source.labels, source.excluded.tolist())
-    notes = rows(source.notes, [False] * len(source.notes.text))
-    broader, related = (
-        sorted(zip(*(side.tolist() for side in links.nonzero()), strict=True))
-        for links in (source.broader, source.related)
-    )
-    deprecated = source.deprecated.tolist()
-    return digest(source.uris, source.notations, deprecated, labels, notes, broader, related)

@@ -1,20 +1,23 @@
 """A loaded vocabulary as columns. A concept is its position in the sorted list of URIs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import eye_array
 
 from kosgraph.arrays import Ints, Mask, Sparse, position
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import Memo
 from kosgraph.ontology.facts import LABELS, Fact
 from kosgraph.ontology.traversal import steps_along
-from kosgraph.text.labels import LabelMatcher
+from kosgraph.text.labels import LabelTable, UsableLabel, spellings_of
 from kosgraph.text.languages import preference, primary
+from kosgraph.text.mentions.matcher import LabelMatcher
 from kosgraph.text.words import words
 
 PREFERRED, _, HIDDEN = LABELS
@@ -61,6 +64,7 @@ class Thesaurus:
     related: Sparse  # symmetric
     replaced_by: Sparse  # concepts × their direct replacements
     exclusion_rules: list[list[str]]  # what `excluded` is derived from
+    excluded_forms: list[tuple[int, str]] = field(default_factory=list)  # by the label's position
     _matchers: Memo = field(default_factory=Memo, init=False, repr=False, compare=False)
 
     def __len__(self) -> int:
@@ -80,6 +84,12 @@ class Thesaurus:
     @cached_property
     def narrower(self) -> Sparse:
         return self.broader.T.tocsr()
+
+    @cached_property
+    def circles(self) -> Sparse:
+        """Concepts × themselves, their parents, their children and their related concepts."""
+        parts = self.broader, self.narrower, self.related
+        return sum(parts, eye_array(len(self), dtype=self.broader.dtype, format="csr"))
 
     @cached_property
     def successors(self) -> dict[int, list[int]]:
@@ -110,18 +120,29 @@ class Thesaurus:
 
     def labels_in(self, language: str) -> list[tuple[int, str]]:
         """(concept, label) for the live concepts' usable labels in a language or in none."""
+        return [label[:2] for label in self.usable_labels(language)]
+
+    def usable_labels(self, language: str) -> list[UsableLabel]:
         tags = {tag for tag in set(self.labels.lang) if primary(tag) in (language, "")}
-        usable = ~(self.excluded | self.deprecated[self.labels.concept])
+        usable = (~(self.excluded | self.deprecated[self.labels.concept])).tolist()
+        forms: defaultdict[int, tuple[str, ...]] = defaultdict(tuple)
+        for at, form in self.excluded_forms:
+            forms[at] += tuple(sorted(map(" ".join, spellings_of(form, language))))
         return [
-            (concept, text)
-            for (concept, text, tag, _), use in zip(self.labels, usable.tolist(), strict=True)
-            if use and tag in tags
+            UsableLabel(concept, text, kind == PREFERRED, forms.get(at, ()))
+            for at, (concept, text, tag, kind) in enumerate(self.labels)
+            if usable[at] and tag in tags
         ]
 
-    def matcher(self, language: str) -> LabelMatcher:
-        return self._matchers.get(
-            language, lambda: LabelMatcher(self.labels_in(language), language)
-        )
+    def matcher(
+        self, language: str, cached: Callable[[Callable[[], LabelTable]], LabelTable] = call
+    ) -> LabelMatcher:
+        """`cached` is given the function that builds the matcher's table, and need not call it."""
+
+        def table() -> LabelTable:
+            return LabelTable.of(self.usable_labels(language), language, self.circles)
+
+        return self._matchers.get(language, lambda: LabelMatcher(cached(table)))
 
     def below(self, concepts: Iterable[int]) -> Ints:
         """The concepts themselves and all their descendants. The hierarchy may have cycles."""

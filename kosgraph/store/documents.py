@@ -23,6 +23,9 @@ _TEXTS = """
 UNWIND $ids AS id OPTIONAL MATCH (d:Document {corpus: $corpus, id: id})
 RETURN collect(coalesce(d.title, '')), collect(coalesce(d.text, ''))
 """
+_MENTIONED = f"""
+{DOCUMENTS_BY_ID} MATCH (c:Concept)-[:MENTIONED_IN]->(d) RETURN c.vocab, c.uri
+"""
 _IDS = f"{DOCUMENTS} RETURN collect(d.id)"
 _MISSING = """
 UNWIND $ids AS id WITH id WHERE NOT EXISTS { (:Document {corpus: $corpus, id: id}) }
@@ -84,6 +87,11 @@ def document(graph: Graph, corpus: str, id_: str) -> Document:
     for found in documents(graph, corpus, [str(id_)]).values():
         return found
     raise NotFoundError(f"The corpus {corpus} has no document with the id {id_!r}.")
+
+
+def mentioned_concepts(graph: Graph, corpus: str, id_: str) -> set[tuple[str, str]]:
+    """The vocabulary and the URI of each concept that has a mention edge to the document."""
+    return {(vocab, uri) for vocab, uri in graph.read(_MENTIONED, corpus=corpus, ids=[id_])}
 
 
 def titles_and_texts(graph: Graph, corpus: str, ids: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -6,6 +6,7 @@ from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.exclusions import (
+    covered_forms,
     covered_labels,
     with_labels,
     without_labels,
@@ -50,9 +51,11 @@ def thesaurus_of_stored(name: str, stored: StoredVocabulary) -> Thesaurus:
     rules = with_labels(plain, rules, positions(stored.flagged - stored.flagged_by_us))
     covered, excluded = sorted(covered_labels(plain, rules)), plain.excluded.copy()
     excluded[covered] = True
+    forms = covered_forms(plain, rules)
     return replace(
         plain,
-        fingerprint=digest(plain.fingerprint, covered),
+        fingerprint=digest(plain.fingerprint, covered, forms),
         excluded=excluded,
         exclusion_rules=sorted(map(list, rules)),
+        excluded_forms=forms,
     )

@@ -39,7 +39,10 @@ RETURN collect([
 """
 _SOURCE = f"{VOCABULARY}<-[:KEPT_BY]-(s:Statements) RETURN s.triples"
 _UNDO = f"{VOCABULARY}<-[:KEPT_BY]-(s:KosgraphUndo) RETURN s.added, s.removed"
-_RULES = f"{VOCABULARY}<-[:KEPT_BY]-(x:KosgraphExclusion) RETURN x.text, x.lang, x.concept"
+_RULES = f"""
+{VOCABULARY}<-[:KEPT_BY]-(x:KosgraphExclusion)
+RETURN x.text, x.lang, x.concept, coalesce(x.form, '')
+"""
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def capitalised_lemma(word: str, language: str) -> str | None:
     """The lemma that the list gives the word with a capital, as a name or a German noun."""
     if has_word_list(language) and (capitalised := word.capitalize()) != word:
         strategy, code = _strategy(language), _code(language)
-        for form in (capitalised, capitalised.replace("ss", "ß")):
+        for form in dict.fromkeys((capitalised, capitalised.replace("ss", "ß"))):
             if strategy.is_dictionary_member(form, code):
                 return normal(strategy.get_lemma(form, code) or word)
     return None
@@ -65,6 +65,7 @@ def _lemma(word: str, language: str) -> str:
     return normal(found) if found else word
 
 
+@lru_cache(maxsize=1 << 8)  # `lemmas` and `is_known` are often asked about one word in turn
 def _listed(word: str, language: str) -> str | None:
     """The word as the list writes it, with the capital, ß or ς that case folding removed."""
     is_listed, code = _strategy(language).is_dictionary_member, _code(language)

@@ -18,7 +18,7 @@ from kosgraph.loaders.vocabulary.writing import (
     update_vocabulary,
 )
 from kosgraph.ontology import facts, rdf, table
-from kosgraph.ontology.exclusions import covered_labels, rules_of
+from kosgraph.ontology.exclusions import rules_of, waiting_rules
 from kosgraph.ontology.facts import Fact, Facts
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.ontology.thesaurus_building import thesaurus_of_facts
@@ -124,7 +124,7 @@ def _update(
     rules = rules_of(before) if before else set()
     after = thesaurus_of_facts(name, new) if rules else None
     if after:
-        waiting = {rule.text for rule in rules if not covered_labels(after, [rule])}
+        waiting = {rule.text for rule in waiting_rules(after, rules)}
         change = replace(change, waiting_exclusions=tuple(sorted(waiting)))
     if dry_run:
         return change, before

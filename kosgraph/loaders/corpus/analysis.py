@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kosgraph.loaders.corpus.subjects import ConceptKey, link_subjects
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.text.languages import primary
+from kosgraph.text.mentions.passage import Passage
 from kosgraph.text.stems import stems
 from kosgraph.text.words import spellings, words
 
@@ -34,21 +35,29 @@ def analyse(
 ) -> Analysed:
     """Analyse (language tag, full text, subjects) triples."""
     batch = Analysed()
-    cut = [(primary(tag), text, words(text), subjects) for tag, text, subjects in documents]
     distinct: defaultdict[str, set[str]] = defaultdict(set)
-    for language, text, found, _ in reversed(cut):  # so that the first spelling wins
-        distinct[language].update(found)
-        batch.spellings |= spellings(text)
-    for language, terms in distinct.items():
-        ordered = sorted(terms)
-        batch.stems[language] = dict(zip(ordered, stems(ordered, language), strict=True))
-    for language, text, found, subjects in cut:
-        text_stems = list(map(batch.stems[language].__getitem__, found)) if thesauri else []
-        mentions = {
-            (thesaurus.name, thesaurus.uris[concept]): count
-            for thesaurus in thesauri
-            for concept, count in thesaurus.matcher(language).count(text, found, text_stems).items()
-        }
+    for tag, text, subjects in documents:
+        language = primary(tag)
+        terms, mentions = _terms_and_mentions(text, language, thesauri)
         linked = link_subjects(subjects, thesauri)
-        batch.documents.append(Analysis(language, Counter(found), mentions, *linked))
+        batch.documents.append(Analysis(language, terms, mentions, *linked))
+        distinct[language].update(terms)
+        for word, spelling in spellings(text).items():
+            batch.spellings.setdefault(word, spelling)
+    for language, used in distinct.items():
+        ordered = sorted(used)
+        batch.stems[language] = dict(zip(ordered, stems(ordered, language), strict=True))
     return batch
+
+
+def _terms_and_mentions(
+    text: str, language: str, thesauri: Sequence[Thesaurus]
+) -> tuple[dict[str, int], dict[ConceptKey, int]]:
+    if not thesauri:
+        return Counter(words(text)), {}
+    passage = Passage(text, language)
+    return Counter(passage.words), {
+        (thesaurus.name, thesaurus.uris[concept]): count
+        for thesaurus in thesauri
+        for concept, count in thesaurus.matcher(language).count(passage).items()
+    }

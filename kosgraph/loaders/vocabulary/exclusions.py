@@ -1,29 +1,25 @@
-"""Store a vocabulary's exclusions, and read and write them as a table.
+"""Store a vocabulary's exclusions, and write them as a table.
 
 The rules are what counts. `excluded` on a label repeats them for people who use Cypher, and
 `by_rule` beside it shows whether someone has set or removed that flag since.
 """
 
-from kosgraph.errors import InputError, listed
 from kosgraph.exports import write_csv
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.transaction import Transaction
+from kosgraph.loaders.formats.exclusions import COLUMNS
 from kosgraph.loaders.formats.files import FilePath
-from kosgraph.loaders.formats.tables import find_table, first_cells
 from kosgraph.ontology.exclusions import ExclusionRule, covered_labels, rules_of
 from kosgraph.ontology.facts import Facts
-from kosgraph.ontology.table import restored
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.store.patterns import CONCEPTS, VOCABULARY
 from kosgraph.store.vocabularies import StoredVocabulary
-from kosgraph.text.languages import language_of
-
-_COLUMNS = ("label", "lang", "concept")
 
 _DELETE_RULES = f"{VOCABULARY}<-[:KEPT_BY]-(x:KosgraphExclusion) DETACH DELETE x"
 _CREATE_RULES = f"""
 {VOCABULARY} UNWIND $rules AS rule
-CREATE (:KosgraphExclusion {{text: rule[0], lang: rule[1], concept: rule[2]}})-[:KEPT_BY]->(v)
+CREATE (:KosgraphExclusion {{text: rule[0], lang: rule[1], concept: rule[2], form: rule[3]}})
+    -[:KEPT_BY]->(v)
 """
 _CLEAR_FLAGS = f"""
 {CONCEPTS} MATCH (t:Label)-[:NAMES]->(n) WHERE t.excluded IS NOT NULL OR t.by_rule IS NOT NULL
@@ -58,27 +54,7 @@ def write_exclusions(graph: Graph, thesaurus: Thesaurus, rules: set[ExclusionRul
 
 
 def export_exclusions(thesaurus: Thesaurus, path: FilePath) -> None:
-    write_csv(path, _COLUMNS, thesaurus.exclusion_rules)
-
-
-def read_exclusions(path: FilePath, encoding: str | None) -> list[tuple[int, ExclusionRule]]:
-    """Return each row's line number and rule. The concept may still be a label."""
-    table = find_table(path, encoding, lambda names: "label" in names)
-    if table is None:
-        raise InputError(
-            f"{path} needs a header with the column label, and optionally lang and concept. "
-            f"It starts with: {listed(first_cells(path, encoding))}."
-        )
-    rules = []
-    for line, row in table.records():
-        text, lang, concept = (restored(row.get(name, "").strip()) for name in _COLUMNS)
-        try:
-            if not text:
-                raise InputError("the label is empty.")
-            rules.append((line, ExclusionRule(text, lang and language_of(lang), concept)))
-        except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
-    return rules
+    write_csv(path, COLUMNS, thesaurus.exclusion_rules)
 
 
 def _flags(thesaurus: Thesaurus, rules: set[ExclusionRule]) -> Facts:

@@ -10,7 +10,7 @@ from kosgraph.queries.audit.usage import AuditedConcept, ConceptUsage
 from kosgraph.queries.selection import concept_matrix
 from kosgraph.records import Record
 from kosgraph.text.labels import unqualified
-from kosgraph.text.stems import stems
+from kosgraph.text.mentions.inflection import lexeme
 from kosgraph.text.words import words
 
 _MIN_DOCUMENTS = 5
@@ -55,20 +55,23 @@ def _in_language(usage: ConceptUsage, lang: str) -> Iterator[GreedyLabel]:
     sizes = mentions @ written_in.astype(np.float64)
     rows = np.flatnonzero(terms.counts @ written_in)
     forms_of = defaultdict(list)
-    for row, stem in zip(rows, stems([terms.names[row] for row in rows], lang), strict=True):
-        forms_of[stem].append(row)
+    for row in rows.tolist():
+        for key in lexeme(terms.names[row], lang).keys:
+            forms_of[key].append(row)
     # Check only single words, because a phrase rarely matches by accident.
     suspects = {
-        (concept, stems(parts, lang)[0]): label
+        (concept, lexeme(parts[0], lang).keys): label
         for concept, label in usage.thesaurus.labels_in(lang)
         if sizes[concept] >= _MIN_DOCUMENTS and len(parts := words(unqualified(label))) == 1
     }
     overall_median = float(np.median(sizes[sizes > 0])) if suspects else 0
     matcher = usage.thesaurus.matcher(lang)
-    for (concept, stem), label in suspects.items():
+    reported = set()
+    for (concept, keys), label in suspects.items():
+        near = {row for key in keys for row in forms_of[key]}
         forms = [
             row
-            for row in sorted(forms_of[stem], key=lambda row: -terms.sizes[row])
+            for row in sorted(near, key=lambda row: (-terms.sizes[row], row))
             if any(found.concept == concept for found in matcher.find(terms.names[row].upper()))
         ]
         with_form = terms.counts[np.array(forms, int)].indices
@@ -80,7 +83,8 @@ def _in_language(usage: ConceptUsage, lang: str) -> Iterator[GreedyLabel]:
         if len(matched) < max(_MIN_DOCUMENTS, _MIN_RATIO_TO_MEDIAN * usual):
             continue
         lift = _lift(usage, matched, neighbours)
-        if lift is None or lift < _EXPECTED_LIFT:
+        if (lift is None or lift < _EXPECTED_LIFT) and (concept, *forms) not in reported:
+            reported.add((concept, *forms))  # a singular and a plural label may share their forms
             shown = tuple(terms.names[row] for row in forms[:_FORMS_SHOWN])
             details = len(matched), usual, lift, shown, usage.examples(matched)
             yield GreedyLabel(usage.describe(concept), label, lang, *details)

@@ -57,7 +57,9 @@ class Audit(Record):
         yield from _section("Proposed related links", self.related, *link)
         group = "parent", "ssa", "ssv", "least_fitting", "documents", "examples"
         yield from _section("Siblings with low cohesion", self.loose_groups, *group)
-        yield from _section("Labels that match too often; see `vocab exclude`", self.greedy_labels)
+        yield from _section("Labels that match too often", self.greedy_labels)
+        if self.greedy_labels:
+            yield "`vocab exclude` stops a label from matching, or with `--form` one of its forms."
 
     def to_skos(self, file: str | os.PathLike[str]) -> None:
         """Write the proposed links and concepts as Turtle, each with a note on its evidence.

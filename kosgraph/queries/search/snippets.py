@@ -1,5 +1,6 @@
 """Select the part of a document that best shows why it was found."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -13,6 +14,7 @@ LENGTH = 220
 
 _LEAD = 40
 _LONGEST_WORD_KEPT_WHOLE = 20
+_SPACES = re.compile(r"\s+")
 _tokens_of_chunk = lru_cache(maxsize=1 << 15)(tokens)
 
 
@@ -29,6 +31,16 @@ def single_spaced(text: str) -> str:
 def displayed_offset(title: str, text: str, offset: int) -> int:
     """Convert an offset in a document's full text to an offset in its `single_spaced` text."""
     return len(single_spaced(text[: max(offset - len(full_text(title, text)) + len(text), 0)]))
+
+
+def single_spaced_offsets(text: str, offsets: Iterable[int]) -> dict[int, int]:
+    """Where the starts and ends of some words are once the text is `single_spaced`."""
+    indent = len(text) - len(text.lstrip())
+    moved, done, length = {}, indent, 0
+    for offset in sorted(offsets):
+        length += len(_SPACES.sub(" ", text[done:offset]))
+        moved[offset], done = length, offset
+    return moved
 
 
 def occurrences(text: str, wanted: Collection[str]) -> list[Occurrence]:

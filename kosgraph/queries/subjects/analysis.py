@@ -10,9 +10,9 @@ import numpy as np
 from kosgraph.arrays import Floats, Ints, positions
 from kosgraph.queries.subjects.index import SubjectIndex
 from kosgraph.queries.translation.links import Links
-from kosgraph.text.labels import LabelMatcher
+from kosgraph.text.mentions.matcher import LabelMatcher
+from kosgraph.text.mentions.passage import Passage
 from kosgraph.text.stems import stems
-from kosgraph.text.words import words
 
 # Links words to the index's stems in another language.
 Translate: TypeAlias = Callable[[Sequence[str]], Links]
@@ -52,13 +52,14 @@ def analyse(
 ) -> AnalysedTexts:
     chosen, mentions = [], []
     for number, text in enumerate(texts):
-        written = words(text)
+        passage = Passage(text, matcher.language)
+        written, claims = passage.words, matcher.claims(passage)
         ordered = stems(written, matcher.language)
         counts = Counter(ordered)
-        mentioned = early = matcher.count(text, written, ordered)
+        mentioned = early = Counter([one.concept for one in claims])
         if len(ordered) > _OPENING_WORDS:
             counts.update(ordered[:_OPENING_WORDS])
-            early = matcher.count(text, written[:_OPENING_WORDS], ordered[:_OPENING_WORDS])
+            early = Counter([one.concept for one in claims if one.last < _OPENING_WORDS])
         first_form = dict(zip(reversed(ordered), reversed(written), strict=True))
         kept = counts if len(counts) <= _MAX_WORDS else dict(counts.most_common(_MAX_WORDS))
         chosen += [

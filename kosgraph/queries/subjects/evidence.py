@@ -12,8 +12,9 @@ from kosgraph.queries.subjects.prediction import Prediction, SubjectQuery
 from kosgraph.queries.subjects.training_set import TrainingSet
 from kosgraph.records import Record, shortened
 from kosgraph.store.documents import titles_and_texts
-from kosgraph.text.labels import Mention, unqualified
+from kosgraph.text.labels import unqualified
 from kosgraph.text.languages import primary
+from kosgraph.text.mentions.matcher import Mention
 from kosgraph.text.stems import stems
 from kosgraph.text.words import words
 

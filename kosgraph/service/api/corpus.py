@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
+from typing import overload
 
 from kosgraph.arrays import several
 from kosgraph.errors import InputError, NotFoundError, listed, require_confirmation
@@ -15,6 +16,7 @@ from kosgraph.loaders.formats.documents import Source, as_documents, fingerprint
 from kosgraph.loaders.formats.fields import Fields
 from kosgraph.loaders.formats.files import FilePath
 from kosgraph.queries.corpus_summary import CorpusDetails, describe_corpus
+from kosgraph.queries.document_details import DocumentDetails, describe_document
 from kosgraph.service.api.search import SearchQuestions
 from kosgraph.service.api.sets import SetQuestions
 from kosgraph.store.documents import Document, document, document_count, missing_ids
@@ -148,9 +150,23 @@ class Corpus(SetQuestions, SearchQuestions):
         names = map(several, (vocab, space, dictionary, without_dictionary))
         return index_corpus(self._graph, self.name, *names)
 
-    def show(self) -> CorpusDetails:
-        """Count the corpus's documents, languages, terms, mentions and subjects."""
-        return describe_corpus(self._graph, self._graph.probe(), self.name)
+    @overload
+    def show(self) -> CorpusDetails: ...
+    @overload
+    def show(self, id: str) -> DocumentDetails: ...
+    def show(self, id: str | None = None) -> CorpusDetails | DocumentDetails:
+        """Count the corpus's documents, languages, terms, mentions and subjects, or show one.
+
+        Args:
+            id: The document to show, with the words and offsets of its mentions.
+
+        Example:
+            for mention in kg.corpus("demo").show("en-01").mentions:
+                print(mention.words, mention.concept)
+        """
+        if id is None:
+            return describe_corpus(self._graph, self._graph.probe(), self.name)
+        return describe_document(self._graph, self._graph.probe(), self.name, id)
 
     def document(self, id: str) -> Document:
         """Get one document.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from shlex import quote
 from typing import TYPE_CHECKING, Unpack
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 from kosgraph.arrays import several
 from kosgraph.blocks import Block
 from kosgraph.bulk import in_bulk
-from kosgraph.errors import counted, listed, require_confirmation, require_positive
+from kosgraph.errors import InputError, counted, listed, require_confirmation, require_positive
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology import facts
@@ -285,6 +285,7 @@ class Vocabulary(Handle):
         *labels: str,
         lang: str | None = None,
         concept: str | None = None,
+        form: str | Sequence[str] = (),
         undo: bool = False,
         file: FilePath | None = None,
         output: FilePath | None = None,
@@ -296,8 +297,9 @@ class Vocabulary(Handle):
             *labels: The texts of the labels. Case and punctuation are ignored.
             lang: Exclude only the labels in this language.
             concept: Exclude only the labels of this concept.
+            form: Exclude only these word forms of the labels, such as `mine` of *Mines*.
             undo: Remove these exclusions instead.
-            file: A table of more exclusions, with the columns `label`, `lang` and `concept`.
+            file: More exclusions, as a table with the columns `label`, `lang`, `concept`, `form`.
             output: A CSV file to write all exclusions to, in the form that `file` takes.
             encoding: The encoding of `file`, if it is not UTF-8 or UTF-16.
 
@@ -306,9 +308,12 @@ class Vocabulary(Handle):
         """
         from kosgraph.indexing.changes.exclusions import change_exclusions, list_exclusions
 
+        graph, forms = self._graph, several(form)
+        if forms and not labels:
+            raise InputError("Name the label whose form is to be excluded.")
         if labels or file:
-            change_exclusions(self._graph, self.name, labels, lang, concept, file, encoding, undo)
-        return list_exclusions(self._graph, self.name, output)
+            change_exclusions(graph, self.name, labels, lang, concept, forms, file, encoding, undo)
+        return list_exclusions(graph, self.name, output)
 
     def drop(self, *, confirm: bool = False) -> VocabularyDropped:
         """Delete the vocabulary and its mentions. Documents keep their subjects, without links.
@@ -337,7 +342,7 @@ class Vocabulary(Handle):
         if self.exists() and (rules := thesaurus(graph, catalog, name).exclusion_rules):
             loss += (
                 f" It deletes {counted(len(rules), 'exclusion')} "
-                f"({listed([text for text, _, _ in rules])}), which "
+                f"({listed([text for text, *_ in rules])}), which "
                 f"`kosgraph vocab exclude {quote(name)} -o FILE` saves."
             )
         return loss + "".join(loss_of_pins(graph, one.name, name) for one in catalog.all("Space"))

@@ -75,9 +75,9 @@ def list_() -> Record:
 @click.argument("id", required=False)
 @prints_result
 def show(name: str, id: str | None) -> Record:
-    """Show a corpus's statistics, or one of its documents."""
+    """Show a corpus's statistics, or one of its documents with its mentions."""
     target = connection().corpus(name)
-    return target.show() if id is None else target.document(id)
+    return target.show() if id is None else target.show(id)
 
 
 @corpus.command()

@@ -170,6 +170,7 @@ def export(name: str, output: str) -> Record:
 @click.argument("labels", nargs=-1)
 @click.option("--lang", help="Only the labels in this language.")
 @click.option("--concept", help="Only the labels of this concept.")
+@click.option("--form", multiple=True, metavar="WORDS", help="Only this word form of the labels.")
 @click.option("--undo", is_flag=True, help="Remove these exclusions.")
 @click.option("--file", metavar="FILE", help="Read exclusions from a table, as written by -o.")
 @_output

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from kosgraph.errors import InputError
 from kosgraph.indexing.changes.corpus_report import CorpusChange
 from kosgraph.queries.corpus_summary import CorpusDetails, CorpusSummary
+from kosgraph.queries.document_details import DocumentDetails
 from kosgraph.queries.search.evaluation import SearchEvaluation
 from kosgraph.queries.search.results import Hits, Run
 from kosgraph.queries.search.signals import SignalName
@@ -140,6 +141,12 @@ def evaluate_search(kg: Kg, corpus: str, params: EvaluateSearchRequest) -> Searc
 def document(kg: Kg, corpus: str, id: str) -> Document:
     """Get a document."""
     return kg.corpus(corpus).document(id)
+
+
+@router.answer("GET", "/{corpus}/mentions/{id:path}")
+def document_details(kg: Kg, corpus: str, id: str) -> DocumentDetails:
+    """Get a document with the words and offsets of its mentions."""
+    return kg.corpus(corpus).show(id)
 
 
 @router.answer("POST", "/{corpus}/documents", WRITE)

@@ -9,11 +9,15 @@ import pytest
 import kosgraph
 from kosgraph.graph.connection import Graph
 from kosgraph.indexing import migration
+from kosgraph.text.stems import stems
 from tests.fixtures.extend_format_1 import DOCUMENTS, FIRST, X, version
 
 ROOT = Path(__file__).parents[3]
 
 pytestmark = pytest.mark.private
+
+STEMS = "MATCH (t:Term) RETURN t.lang, collect(t.text), collect(t.stem)"
+MENTIONING_CATS = "MATCH (:Concept {name: 'cats'})-[:MENTIONED_IN]->(d) RETURN collect(d.id)"
 
 
 @pytest.fixture
@@ -59,8 +63,16 @@ def test_a_graph_of_format_1_opens_whole(format_1, tmp_path, monkeypatch):
     assert upgrade_with_interruptions(format_1, monkeypatch) > 5
     with kosgraph.connect(home=format_1) as kg:
         assert not kg.graph.needs_upgrade
+        check_what_is_derived(kg)
         check_the_demo(kg, tmp_path)
         check_the_hand_edits(kg)
+
+
+def check_what_is_derived(kg):
+    for lang, words, stored in kg.graph.read(STEMS):
+        assert stored == stems(words, lang)
+    assert not any(one.unfinished for one in kg.corpora())
+    assert kg.corpus("demo").index().reindexed == 0
 
 
 def check_the_hand_edits(kg):
@@ -76,10 +88,10 @@ def check_the_hand_edits(kg):
     pins = {one.label: one.key for one in (*exemplars, *exemplars.deprecated) if one.pinned}
     assert pins == {"cats": "silver", "dodos": "gold"}
 
-    # A write renews nothing else, so the mention that was deleted by hand stays deleted.
+    assert "unmentioned" in kg.graph.read(MENTIONING_CATS)[0][0]  # its edge was deleted by hand
     assert library.add(DOCUMENTS, lang="en").unchanged == len(DOCUMENTS)
     library.add([{"id": "edited", "text": "Cats hiss.", "subjects": [X + "cat"]}], lang="en")
-    assert animals.show("cats").mentioned_in == 2
+    assert animals.show("cats").mentioned_in == 3
     assert library.document("edited").meta == {"shelf": "B2"}
     assert kg.graph.read("MATCH (:Reader)-[:LIKES]->(d) RETURN d.checked")[0][0] is True
     assert about(kg)["edited"] == ["cat", "dog"]

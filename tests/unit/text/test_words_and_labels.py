@@ -5,10 +5,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from kosgraph import InputError
-from kosgraph.text.labels import LabelMatcher
 from kosgraph.text.language_model import language_model
 from kosgraph.text.languages import detect_each, language_shares, language_tag, preference
-from kosgraph.text.stems import stems
 from kosgraph.text.words import spellings, tokens, words
 
 SCRIPTS = st.text("ab Z.,'-_1+#é\u0301İßأكَـ\u200f\ufeffﷺ中国经济ภาษาहि्½\n", max_size=30)
@@ -61,51 +59,6 @@ def test_tokens_are_the_words_and_a_term_names_itself(text):
     found = words(text)
     assert [token.word for token in tokens(text)] == found
     assert all(words(word) for word in found)
-
-
-def found(labels, text, language="en"):
-    matcher = LabelMatcher(enumerate(labels), language)
-    mentions = matcher.find(text)
-    counts = matcher.count(text, words(text), stems(words(text), language))
-    assert sorted(counts.elements()) == sorted(mention.concept for mention in mentions)
-    return [(labels[mention.concept], text[mention.start : mention.end]) for mention in mentions]
-
-
-def test_labels_match_inflected_and_overlapping():
-    assert found(["gold", "gold price", "old"], "Gold prices rose") == [
-        ("gold", "Gold"),
-        ("gold price", "Gold prices"),
-    ]
-    assert found(["ذهب"], "ارتفع سعر الذَّهَب", "ar") == [("ذهب", "الذَّهَب")]
-
-
-@pytest.mark.parametrize(
-    ("label", "text", "language"),
-    [
-        ("经济", "中国经济增长", "zh"),
-        ("経済成長", "日本の経済成長率", "ja"),
-        ("ข้าว", "ราคาข้าวสูงขึ้น", "th"),
-    ],
-)
-def test_labels_in_scripts_without_spaces(label, text, language):
-    assert [name for name, _ in found([label], text, language)] == [label]
-
-
-def test_a_shared_stem_is_not_enough():
-    labels = ["Nationalization", "Fertility", "Fertilizers", "Universities", "Harvest"]
-    assert found(labels, "national fertilizer for harvesting the universe at a university") == [
-        ("Fertilizers", "fertilizer"),
-        ("Harvest", "harvesting"),
-        ("Universities", "university"),
-    ]
-    assert found(["Haus"], "alte Häuser", "de") == [("Haus", "Häuser")]
-    assert found(["المكتبات"], "في مكتبات", "ar") == [("المكتبات", "مكتبات")]
-
-
-def test_acronyms_and_qualifiers():
-    assert found(["WHO"], "who knows what the WHO said") == [("WHO", "WHO")]
-    assert found(["Mercury (planet)"], "Mercury is small") == [("Mercury (planet)", "Mercury")]
-    assert found(["Mercury (planet)", "Mercury (metal)"], "Mercury is small") == []
 
 
 def test_language_tags():
@@ -164,8 +117,3 @@ def test_the_language_model_scores_as_its_library_does():
     for text, row in zip(texts, scores, strict=True):
         language, score = py3langid.classify(text)
         assert (model.languages[row.argmax()], row.max()) == (language, pytest.approx(score, 1e-4))
-
-
-def test_a_function_word_is_no_inflection_of_a_label():
-    matcher = LabelMatcher(enumerate(["Láser", "Comida", "Sonido", "Bajo"]), "es")
-    assert [one.label for one in matcher.find("como son las comidas, bajo")] == ["Comida", "Bajo"]

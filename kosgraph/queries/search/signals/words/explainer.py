@@ -19,9 +19,8 @@ from kosgraph.queries.search.results import (
 from kosgraph.queries.search.signals.base import Contribution, Explanation, HitText
 from kosgraph.queries.search.signals.words.word_forms import reason_for
 from kosgraph.queries.translation.corpus_translator import Reason
+from kosgraph.store.documents import full_text
 from kosgraph.text.compounds import hyphenated_words
-from kosgraph.text.labels import LabelMatcher
-from kosgraph.text.languages import primary
 from kosgraph.text.stems import stems
 from kosgraph.text.words import spellings, words
 
@@ -41,7 +40,6 @@ class Explainer:
         self._language = signal.labels.language
         self._spellings = spellings(text)
         self._expansions: dict[str, dict[str, list[tuple[int, int, float]]]] = {}
-        self._matchers: dict[str, LabelMatcher] = {}
 
     def concepts(self) -> list[LabelledConcept]:
         return [self._concept(*one[:2], self._language) for one in self._matches.concepts]
@@ -72,15 +70,20 @@ class Explainer:
         uris, by_concepts = {one.uri for one in shared}, sum(one.score for one in shared)
         by_words = score - by_concepts if matched or not by_concepts else 0
 
+        in_title, in_text = self._concept_marks(hit, uris)
         found, focus = snippets.occurrences(hit.text, weights), None
         if found:
             focus = snippets.best_start(found, weights)
-        elif mentions := self._concept_marks(hit.text, hit.language, uris):
-            focus = mentions[0].start
+        elif in_text:
+            focus = in_text[0].start
 
-        def marks(places: list[snippets.Occurrence], text: str, offset: int = 0) -> list[Mark]:
+        def marks(
+            places: list[snippets.Occurrence], mentions: list[Mark], text: str, offset: int = 0
+        ) -> list[Mark]:
             spans = snippets.within(places, offset, len(text))
-            return [Mark(*span) for span in spans] + self._concept_marks(text, hit.language, uris)
+            moved = (Mark(one.start - offset, one.end - offset, one.uri) for one in mentions)
+            inside = [one for one in moved if one.start >= 0 and one.end <= len(text)]
+            return [Mark(*span) for span in spans] + inside
 
         return Explanation(
             [
@@ -88,8 +91,8 @@ class Explainer:
                 Contribution("concepts", by_concepts, shared),
             ],
             focus,
-            marks(snippets.occurrences(hit.title, weights), hit.title),
-            partial(marks, found),
+            marks(snippets.occurrences(hit.title, weights), in_title, hit.title),
+            partial(marks, found, in_text),
         )
 
     def _matched_words(
@@ -161,20 +164,23 @@ class Explainer:
             records[key] = LabelledConcept(source.name, source.uris[concept], label)
         return records[key]
 
-    def _concept_marks(self, text: str, language: str, uris: set[str]) -> list[Mark]:
-        if not (uris and text):
-            return []
-        thesauri, concepts = self._signal.thesauri, self._matches.concepts
-        if language not in self._matchers:
-            labels = [
-                (at, label.text)
-                for at, one in enumerate(concepts)
-                for label in thesauri[one.thesaurus].labels.of(one.concept)
-                if primary(label.lang) in (language, "")
-            ]
-            self._matchers[language] = LabelMatcher(labels, language)
-        found = (
-            Mark(start, end, thesauri[concepts[at].thesaurus].uris[concepts[at].concept])
-            for at, _, start, end in self._matchers[language].find(text)
+    def _concept_marks(self, hit: HitText, uris: set[str]) -> tuple[list[Mark], list[Mark]]:
+        """The marks in the title and in the text. A mention depends on the whole document."""
+        whole, thesauri = full_text(*hit.stored), self._signal.thesauri
+        asked = self._matches.concepts
+        numbers = {
+            one.thesaurus for one in asked if thesauri[one.thesaurus].uris[one.concept] in uris
+        }
+        found = {
+            (start, end, uri)
+            for number in numbers
+            for concept, _, start, end in self._signal.labels.mentions(number, whole, hit.language)
+            if (uri := thesauri[number].uris[concept]) in uris
+        }
+        shown = snippets.single_spaced_offsets(whole, {at for one in found for at in one[:2]})
+        text_start = len(hit.title) + bool(hit.title)
+        places = [(shown[start], shown[end], uri) for start, end, uri in sorted(found)]
+        return (
+            [Mark(start, end, uri) for start, end, uri in places if start < text_start],
+            [Mark(a - text_start, b - text_start, uri) for a, b, uri in places if a >= text_start],
         )
-        return list(dict.fromkeys(mark for mark in found if mark.uri in uris))

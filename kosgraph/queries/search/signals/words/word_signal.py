@@ -20,7 +20,7 @@ from kosgraph.queries.multilingual.partitions import (
 from kosgraph.queries.search import bm25
 from kosgraph.queries.search.signals.base import Query, QueryResult, SearchContext, Signal
 from kosgraph.queries.search.signals.words.explainer import Explainer
-from kosgraph.queries.search.signals.words.label_index import LabelIndex, QueryConcept, label_index
+from kosgraph.queries.search.signals.words.label_index import LabelIndex, QueryConcept
 from kosgraph.queries.search.signals.words.postings import Postings
 from kosgraph.queries.search.signals.words.query_words import QueryWord, corrected, query_words
 from kosgraph.queries.search.signals.words.typos import correction
@@ -93,7 +93,7 @@ class WordSignal(Signal):
                 partitions[name] = one
                 if name != language:
                     translators[name] = translator_into(one.lexicon)
-        labels, postings = label_index(graph, thesauri, language), Postings.of(snapshot)
+        labels, postings = LabelIndex(graph, thesauri, language), Postings.of(snapshot)
         return cls(
             snapshot, postings, thesauri, labels, partitions, forms, translators, context.exact
         )
@@ -131,7 +131,7 @@ class WordSignal(Signal):
         alone = {word.form for some in word_lists for word in some if not word.joined}
         if corrections := self._corrections(alone):
             word_lists = [corrected(some, corrections, language) for some in word_lists]
-        concept_lists = [self.labels.find(text) if self.labels.keys else [] for text in texts]
+        concept_lists = list(map(self.labels.find, texts))
         distinct = sorted({word for some in word_lists for word in some})
         concepts = sorted({concept for some in concept_lists for concept in some})
         row_of: dict[object, int] = {key: at for at, key in enumerate([*distinct, *concepts])}
