@@ -81,7 +81,7 @@ class LanguageChooser:
 
     def choose(self, text: str) -> str:
         text = text[:_CHARACTERS_READ]
-        query = [word for word in dict.fromkeys(words(text)) if not word[0].isdigit()]
+        query = [word for word in dict.fromkeys(words(text)) if word[0].isalpha()]
         if not query:
             return next(iter(self.served), UNDETERMINED)
         priors = self._priors.copy()

@@ -42,7 +42,7 @@ def corpora(kg, tmp_path_factory):
         ("english", "bateaux", "fr"),
         ("english", "hadari", "ha"),
         ("english", "bicycle", "en"),
-        ("english", "1987", "en"),
+        ("english", "1987 🙂", "en"),
     ],
 )
 def test_known_words_need_no_detector(corpora, monkeypatch, corpus, query, lang):
