@@ -13,6 +13,7 @@ from kosgraph.queries.subjects.ranker import SubjectRanker, label_bags, main_lan
 from kosgraph.queries.translation.corpus_translator import CorpusTranslator
 from kosgraph.queries.translation.learning import learn
 from kosgraph.queries.translation.lexicon import Lexicon
+from kosgraph.queries.translation.sources import TranslationSources
 from kosgraph.text.mentions.passage import Passage
 
 
@@ -56,7 +57,7 @@ def examples(collection: Collection) -> Examples:
     labels = label_bags(thesaurus, [lang, other] if other else [lang])
     index = build_index(bags, matrix(list(map(mentioned, documents))), labels, lang)
     translator = other and CorpusTranslator.of(
-        learn([thesaurus], lang, other), Lexicon.of(bags.words, other)
+        learn(TranslationSources([thesaurus]), lang, other), Lexicon.of(bags.words, other)
     )
     ranker = SubjectRanker(thesaurus, lang, index, translator, native_share)
     features, candidates = [], []

@@ -3,16 +3,16 @@
 Both are updated incrementally, so adding a document costs little.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from kosgraph.arrays import Ints, Mask
 from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
-from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.translation.corpus_translator import CorpusTranslator, TargetIndex
-from kosgraph.queries.translation.learning import translator, version_of
+from kosgraph.queries.translation.corpus_translator import CorpusTranslator
+from kosgraph.queries.translation.learning import translator
 from kosgraph.queries.translation.lexicon import Lexicon
+from kosgraph.queries.translation.sources import TranslationSources
+from kosgraph.queries.translation.target_index import TargetIndex
 from kosgraph.store.snapshot import Snapshot
 
 
@@ -37,12 +37,12 @@ def language_partition(graph: Graph, snapshot: Snapshot, language: str) -> Langu
 
 
 def corpus_translator(
-    graph: Graph, snapshot: Snapshot, thesauri: Sequence[Thesaurus], source: str, target: Lexicon
+    graph: Graph, snapshot: Snapshot, sources: TranslationSources, source: str, target: Lexicon
 ) -> CorpusTranslator:
-    version = version_of(thesauri)
+    version = sources.version
 
     def build() -> CorpusTranslator:
-        learned = translator(graph, thesauri, source, target.language)
+        learned = translator(graph, sources, source, target.language)
 
         def update(cached: TargetIndex | None) -> tuple[TargetIndex, int | None]:
             cached = cached if cached and cached.version == version else None
@@ -51,8 +51,9 @@ def corpus_translator(
             targets = replace(TargetIndex.of(learned, target, cached), version=version)
             return targets, _words_changed(cached, target.words)
 
-        vocabularies = tuple(("Vocabulary", thesaurus.name) for thesaurus in thesauri)
-        key = Key("Corpus", snapshot.corpus, f"targets {source} {target.language}", vocabularies)
+        key = Key(
+            "Corpus", snapshot.corpus, f"targets {source} {target.language}", sources.in_graph
+        )
         targets = graph.cache.renew(key, f"{version}/{snapshot.version}", TargetIndex, update)
         return CorpusTranslator(learned, target, targets)
 

@@ -67,7 +67,7 @@ def page(
         unmatched,
         tuple(one for result in results for one in result.corrections),
         concept_facets(context, scores, floor, paging.facets, language) if paging.facets else (),
-        _advice(context, unmatched, total),
+        " ".join(filter(None, [_advice(context, unmatched, total), *(r.advice for r in results)])),
     )
 
 

@@ -19,11 +19,13 @@ MatchReason: TypeAlias = Literal[
     "hyphenation",
     "typo",
     "label",
+    "dictionary",
     "lookalike",
     "spelling",
 ]
 
 _SHOWN = 6
+_LONGEST_ENTRY_SHOWN = 60
 _MIN_SHARE_SHOWN = 0.03
 
 
@@ -74,11 +76,14 @@ class WordMatch(Record):
         reason: In one language, `stem` for the word itself or a word with its stem, `lemma` for an
             irregular inflection, `accents`, `variant` for another standard spelling, `compound`,
             `hyphenation`, or `typo`. Across languages, `label` if a concept's labels or notes
-            translate the word as the term, `lookalike` if they translate words that are spelt
-            similarly, and `spelling` if the two seem to be the same name or cognates.
+            translate the word as the term, `dictionary` if a dictionary does, `lookalike` if
+            either translates a part or a word that is spelt similarly, and `spelling` if the two
+            seem to be the same name or cognates.
         weight: The confidence in the match, from 0 to 1.
         score: The amount that the word adds to the hit's score.
-        concept: The concept from which the translation was learned, for `label` and `lookalike`.
+        concept: The concept from which the translation was learned, if a vocabulary gave it.
+        dictionary: The dictionary from which it was learned, if a dictionary gave it.
+        entry: That dictionary's entry or pair of sentences, as in `Hund = dog`.
     """
 
     word: str
@@ -87,11 +92,16 @@ class WordMatch(Record):
     weight: float
     score: float
     concept: LabelledConcept | None = None
+    dictionary: str | None = None
+    entry: str | None = None
 
     def __str__(self) -> str:
         if self.reason == "stem":
             return self.term if self.term == self.word else f"{self.word} → {self.term}"
         why = f"{self.concept.vocab}: {self.concept.label}" if self.concept else self.reason
+        if self.entry:
+            short = len(self.entry) <= _LONGEST_ENTRY_SHOWN
+            why = f"{self.dictionary}: {self.entry if short else 'a sentence'}"
         return f"{self.word} → {self.term} ({'like ' * (self.reason == 'lookalike')}{why})"
 
 

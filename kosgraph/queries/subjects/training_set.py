@@ -1,7 +1,7 @@
 """The training set: a vocabulary and a corpus's subjects, as they are in the graph now."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 
@@ -17,11 +17,12 @@ from kosgraph.queries.multilingual.partitions import corpus_translator, language
 from kosgraph.queries.selection import By, concept_matrix
 from kosgraph.queries.subjects.index import BagsOfWords, SubjectIndex, build_index
 from kosgraph.queries.subjects.ranker import SubjectRanker, label_bags, main_language
+from kosgraph.queries.translation.sources import TranslationSources
 from kosgraph.store.membership import Membership
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.store.snapshots import snapshot
 from kosgraph.store.text_index import TextIndex
-from kosgraph.store.thesauri import thesauri_of, thesaurus
+from kosgraph.store.thesauri import thesaurus
 
 _LABELS_KEPT = 1 << 16
 _NOTHING = Membership([], sparse([], [], (0, 0)))
@@ -35,7 +36,7 @@ class TrainingSet:
     graph: Graph
     thesaurus: Thesaurus
     corpus: Snapshot
-    dictionaries: Sequence[Thesaurus]
+    sources: TranslationSources
     subjects: Sparse  # all documents × concepts
     documents: Ints  # the documents to learn from
     complete: bool = True  # no document is held out, so derived values may be cached on disk
@@ -48,8 +49,9 @@ class TrainingSet:
             translator = None
             if other:
                 lexicon = language_partition(self.graph, self.corpus, other).lexicon
-                sources = self.dictionaries
-                translator = corpus_translator(self.graph, self.corpus, sources, language, lexicon)
+                translator = corpus_translator(
+                    self.graph, self.corpus, self.sources, language, lexicon
+                )
             return SubjectRanker(self.thesaurus, language, index, translator, native_share)
 
         return self._rankers.get(language, build)
@@ -75,7 +77,7 @@ class TrainingSet:
 
     @cached_property
     def _chooser(self) -> LanguageChooser:
-        return LanguageChooser(self.graph, self.corpus, [self.thesaurus])
+        return LanguageChooser(self.graph, self.corpus, [self.thesaurus], self.sources.dictionaries)
 
     def _labels(self, languages: list[str]) -> BagsOfWords:
         key = Key("Vocabulary", self.thesaurus.name, f"label words {languages}")
@@ -100,14 +102,16 @@ class TrainingSet:
 def training_set(graph: Graph, catalog: Catalog, vocab: str, corpus: str | None) -> TrainingSet:
     concepts = thesaurus(graph, catalog, vocab)
     edges = _NO_CORPUS if corpus is None else snapshot(graph, catalog, corpus)
-    dictionaries = [] if corpus is None else thesauri_of(graph, catalog, corpus)
+    sources = (
+        TranslationSources([]) if corpus is None else TranslationSources.of(graph, catalog, corpus)
+    )
 
     def build() -> TrainingSet:
         subjects = _by_concept(edges, concepts, "subject")
         documents = np.flatnonzero(np.diff(subjects.indptr))
-        return TrainingSet(graph, concepts, edges, dictionaries, subjects, documents)
+        return TrainingSet(graph, concepts, edges, sources, subjects, documents)
 
-    version = " ".join([_version(concepts, edges), *(one.fingerprint for one in dictionaries)])
+    version = f"{_version(concepts, edges)}/{sources.version}"
     return graph.cache.memo(_key(concepts, edges, "training set"), version, build)
 
 

@@ -40,12 +40,6 @@ class Lexicon:
         """Stems × their words."""
         return sparse(self.stem_of, np.arange(len(self.words)), (len(self.stems), len(self.words)))
 
-    @cached_property
-    def forms(self) -> dict[str, int]:
-        """The stem of each word, and of each stem."""
-        own = {stem: at for at, stem in enumerate(self.stems)}
-        return own | dict(zip(self.words, self.stem_of.tolist(), strict=True))
-
     def find(self, words: Sequence[str]) -> Ints:
         """The stem that each word would have in this language; -1 if no word here has it."""
         return positions(self.stems, stems(words, self.language))

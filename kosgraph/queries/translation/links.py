@@ -49,6 +49,30 @@ class Links(NamedTuple):
     def distinct(self) -> "Links":
         return self.only(self.strongest())
 
+    def summed(self) -> tuple["Links", Ints]:
+        """One link for each (start, end) with the sum of their weights, and `strongest`."""
+        best, pairs = self.strongest(), self.pairs()
+        totals = np.bincount(np.searchsorted(pairs[best], pairs), self.weight).astype(float)
+        return self.only(best)._replace(weight=totals), best
+
+    def ending_at(self, ends: Ints) -> "Links":
+        """Replace each end by its entry in `ends`."""
+        return self._replace(end=ends[self.end])
+
+    def scaled(self, factors: Floats) -> "Links":
+        """Multiply each weight by the factor of its start."""
+        return self._replace(weight=self.weight * factors[self.start])
+
+    def starting_at(self, starts: Ints) -> tuple[Ints, Ints]:
+        """For each sorted link from one of `starts`: its index in `starts`, and its own index."""
+        first = np.searchsorted(self.start, starts)
+        return spans(first, np.searchsorted(self.start, starts, "right") - first)
+
+
+def shares(values: Floats, groups: Ints) -> Floats:
+    """Each value's share of the sum of its group."""
+    return values / (np.bincount(groups, values)[groups] + 1e-9)
+
 
 def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """For every position in the spans: the number of its span, and the position itself."""

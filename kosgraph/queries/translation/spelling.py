@@ -43,12 +43,17 @@ class _Latin(dict[int, str]):
         return self[code]
 
 
-_LATIN = _Latin({ord(" "): " "})
+_LATIN = _Latin({ord("\n"): "\n"})
 
 
 def romanised(words: Sequence[str]) -> list[str]:
     """Each word in the letters a to z."""
-    return " ".join(words).translate(_LATIN).split(" ")[: len(words)]
+    return "\n".join(words).translate(_LATIN).split("\n")[: len(words)]
+
+
+def spellable(words: Sequence[str]) -> list[str]:
+    """The romanised words. A word with a digit becomes empty, as numbers must match exactly."""
+    return romanised([w if w.isalpha() or not any(map(str.isdigit, w)) else "" for w in words])
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,7 @@ class QueryResult(NamedTuple):
     concepts: Sequence[LabelledConcept] = ()  # the concepts that the query names
     unmatched: Sequence[str] = ()  # the query's words that match nothing
     corrections: Sequence[Correction] = ()
+    advice: str = ""  # how the query could be served better
 
 
 class Scorer(ABC):

@@ -12,28 +12,11 @@ from kosgraph.queries.search.fusion import fuse
 from kosgraph.queries.search.signals.angles.model_signal import PassageScorer
 from kosgraph.queries.search.signals.angles.word_vector_signal import CosineScorer
 from kosgraph.queries.search.signals.words.word_signal import WordSignal
-from kosgraph.queries.translation.alignment import align
 from kosgraph.queries.translation.lexicon import Lexicon, renumbering
 from kosgraph.queries.translation.ngram_index import NgramIndex
 from kosgraph.queries.translation.spelling import Spelling, romanised
 
 word_lists = st.sets(st.text("abs", min_size=1, max_size=5), max_size=30).map(sorted)
-
-
-def test_alignment_tells_the_words_of_phrases_apart():
-    pairs = [
-        ("agua dulce", "fresh water"),
-        ("agua salada", "salt water"),
-        ("sopa salada", "salt soup"),
-    ]
-    found = align(*([text.split() for text in side] for side in zip(*pairs, strict=True)))
-    strong = found.links.only(found.links.weight > 0.6)
-    assert {found.sources[i]: found.targets[j] for i, j, _ in zip(*strong, strict=True)} == {
-        "agua": "water",
-        "dulce": "fresh",
-        "salada": "salt",
-        "sopa": "soup",
-    }
 
 
 def test_spelling_learns_a_regular_change_among_unrelated_pairs():

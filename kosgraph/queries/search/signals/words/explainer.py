@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
+import numpy as np
+
+from kosgraph.arrays import Floats, columns_of
 from kosgraph.queries.search import snippets
 from kosgraph.queries.search.results import (
     Correction,
     LabelledConcept,
     Mark,
+    MatchReason,
     SharedConcept,
     WordMatch,
 )
 from kosgraph.queries.search.signals.base import Contribution, Explanation, HitText
 from kosgraph.queries.search.signals.words.word_forms import reason_for
-from kosgraph.queries.translation.corpus_translator import Reason
+from kosgraph.queries.translation.reasons import Reason
 from kosgraph.store.documents import full_text
 from kosgraph.text.compounds import hyphenated_words
 from kosgraph.text.stems import stems
@@ -26,10 +31,18 @@ from kosgraph.text.words import spellings, words
 
 if TYPE_CHECKING:
     from kosgraph.queries.search.signals.words.label_index import QueryConcept
-    from kosgraph.queries.search.signals.words.word_signal import Matches, WordSignal
+    from kosgraph.queries.search.signals.words.matches import Matches
+    from kosgraph.queries.search.signals.words.word_signal import WordSignal
 
 # A word that adds a smaller share of a hit's score is not marked in the text.
 _MIN_SHARE_MARKED = 0.03
+_REASONS: dict[int, MatchReason] = {
+    Reason.SAME_WORD: "stem",
+    Reason.TRANSLATION: "label",
+    Reason.COMPOUND: "lookalike",
+    Reason.LOOKALIKE: "lookalike",
+    Reason.SPELLING: "spelling",
+}
 
 
 class Explainer:
@@ -44,10 +57,27 @@ class Explainer:
     def concepts(self) -> list[LabelledConcept]:
         return [self._concept(*one[:2], self._language) for one in self._matches.concepts]
 
-    def unmatched(self) -> list[str]:
-        starts = self._matches.impacts.indptr
-        missed = (w for at, w in enumerate(self._matches.words) if starts[at] == starts[at + 1])
-        return list(dict.fromkeys(self._typed(word.typed) for word in missed))
+    def unmatched(self, scores: Floats) -> list[str]:
+        """The words that add to no document's score."""
+        missed = (
+            self._typed(word.typed)
+            for at, word in enumerate(self._matches.words)
+            if not (word.in_phrase or scores[columns_of(self._matches.impacts, at)].any())
+        )
+        return list(dict.fromkeys(missed))
+
+    def lacks_translations(self) -> bool:
+        """Whether some word has no match, or only doubtful ones."""
+        words, impacts, doubtful = (
+            self._matches.words,
+            self._matches.impacts,
+            self._matches.doubtful,
+        )
+        sure = np.diff(impacts.indptr)[: len(words)] - np.diff(doubtful.indptr)
+        return any(
+            not (n or word.in_phrase) and word.form.isalpha()
+            for word, n in zip(words, sure, strict=True)
+        )
 
     def corrections(self) -> list[Correction]:
         shown = self._signal.snapshot.spellings
@@ -134,18 +164,31 @@ class Explainer:
         self, language: str, word: int, term: str, link: int, score: float
     ) -> WordMatch:
         links, causes, translation = self._matches.expansions[language]
-        asked, cause, source = self._matches.words[word], int(causes[link]), None
+        asked, cause = self._matches.words[word], int(causes[link])
         if translation:
-            reason = cast("Any", Reason(translation.reasons[cause]).name.lower())
-            thesaurus, concept = translation.origins[cause].tolist()
-            source = self._concept(thesaurus, concept, language) if concept >= 0 else None
+            reason = _REASONS[translation.reasons[cause]]
         elif asked.form != asked.typed:
             reason = "typo"
         else:
             reason = reason_for(cause, len(set(stems([asked.form, term], language))) == 1)
         shown = self._signal.snapshot.spellings.get(term, term)
         weight = float(links.weight[link])
-        return WordMatch(self._typed(asked.typed), shown, reason, weight, score, source)
+        match = WordMatch(self._typed(asked.typed), shown, reason, weight, score)
+        example = translation.examples[cause] if translation else -1
+        return self._with_origin(match, example, language) if example >= 0 else match
+
+    def _with_origin(self, match: WordMatch, example: int, language: str) -> WordMatch:
+        """Add the concept or the dictionary entry from which a translation was learned."""
+        translator = self._signal.translators[language].translator
+        source, concept = translator.origins[example].tolist()
+        if concept >= 0:
+            return replace(match, concept=self._concept(source, concept, language))
+        return replace(
+            match,
+            reason="dictionary" if match.reason == "label" else match.reason,
+            dictionary=self._signal.source_names[source],
+            entry=translator.entries[example],
+        )
 
     def _typed(self, word: str) -> str:
         return self._spellings.get(word, word)

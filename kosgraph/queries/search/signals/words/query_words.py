@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from kosgraph.queries.translation.lexicon import Lexicon
+from kosgraph.queries.translation.phrases import JOINERS, known_phrases
 from kosgraph.store.membership import Membership
 from kosgraph.text.compounds import hyphenated_words, joined
 from kosgraph.text.stop_words import stop_words
@@ -18,6 +20,7 @@ class QueryWord(NamedTuple):
     typed: str  # differs from `form` if that is a correction
     times: int = 1
     joined: tuple[str, ...] = ()  # closed forms that it makes with its neighbours
+    in_phrase: bool = False  # it is translated only as part of a phrase
 
 
 def query_words(text: str, language: str, terms: Membership) -> list[QueryWord]:
@@ -55,6 +58,19 @@ def corrected(
         for form in corrections.get(word.form, [word.form])
     ]
     return [word for word in found if word.form == word.typed or word.form not in stops] or found
+
+
+def with_phrases(query: list[QueryWord], text: str, known: Sequence[Lexicon]) -> list[QueryWord]:
+    """Add the runs of words that one of these lexicons has as a phrase."""
+    written = words(text) if known and known[0].language in JOINERS else []
+    runs = list(known_phrases(written, known))
+    if not runs:
+        return query
+    within = Counter(word for run in runs for word in run)
+    phrases = Counter(JOINERS[known[0].language].join(run) for run in runs)
+    return [word._replace(in_phrase=within[word.form] >= word.times) for word in query] + [
+        QueryWord(phrase, phrase, times) for phrase, times in phrases.items()
+    ]
 
 
 def _is_joined(first: str, second: str, terms: Membership) -> bool:

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import add
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, only_columns, sparse
+from kosgraph.arrays import Floats, Mask, Sparse, binary, only_columns, sparse
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.multilingual.partitions import (
     LanguagePartition,
@@ -21,13 +20,22 @@ from kosgraph.queries.search import bm25
 from kosgraph.queries.search.signals.base import Query, QueryResult, SearchContext, Signal
 from kosgraph.queries.search.signals.words.explainer import Explainer
 from kosgraph.queries.search.signals.words.label_index import LabelIndex, QueryConcept
+from kosgraph.queries.search.signals.words.matches import Expansion, Matches
 from kosgraph.queries.search.signals.words.postings import Postings
-from kosgraph.queries.search.signals.words.query_words import QueryWord, corrected, query_words
+from kosgraph.queries.search.signals.words.query_words import (
+    QueryWord,
+    corrected,
+    query_words,
+    with_phrases,
+)
 from kosgraph.queries.search.signals.words.typos import correction
 from kosgraph.queries.search.signals.words.word_forms import WordForms
 from kosgraph.queries.selection import concept_documents
-from kosgraph.queries.translation.corpus_translator import CorpusTranslator, Translation
-from kosgraph.queries.translation.links import Links, cells_of
+from kosgraph.queries.translation.advice import dictionary_advice
+from kosgraph.queries.translation.corpus_translator import CorpusTranslator
+from kosgraph.queries.translation.links import Links
+from kosgraph.queries.translation.sources import TranslationSources
+from kosgraph.store.dictionaries import dictionaries_of
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.lemmas import is_known
 from kosgraph.text.stop_words import stop_words
@@ -38,32 +46,6 @@ _CONCEPT_WEIGHT = 0.125
 _KEYWORDS_PER_DOCUMENT = 40
 # Further occurrences of a word say more than further occurrences of its possible translations.
 _OWN_LANGUAGE_K1 = 1.5
-
-
-class Expansion(NamedTuple):
-    """The terms that stand for the query's words in the documents of one language."""
-
-    links: Links  # from the words to rows of the postings
-    causes: Ints  # for each link, the link of the translation, or without one its `FormDifference`s
-    translation: Translation | None = None
-
-
-@dataclass(frozen=True)
-class Matches:
-    """The scores of some queries are `queries @ impacts`."""
-
-    words: list[QueryWord]
-    concepts: list[QueryConcept]
-    queries: Sparse  # queries × (words, then concepts)
-    impacts: Sparse  # (words, then concepts) × documents
-    expansions: dict[str, Expansion]  # by the documents' language
-    corrections: dict[str, list[str]]
-
-    def scores(self, query: int) -> Floats:
-        rows = columns_of(self.queries, query)
-        own = self.impacts if len(rows) == self.impacts.shape[0] else self.impacts[rows]
-        found: Floats = np.ones(len(rows), np.float32) @ own
-        return found
 
 
 @dataclass(frozen=True)
@@ -77,6 +59,8 @@ class WordSignal(Signal):
     partitions: dict[str, LanguagePartition]
     forms: WordForms | None  # if there are documents in the query's language
     translators: dict[str, CorpusTranslator]  # for the partitions in other languages
+    source_names: list[str]  # of the thesauri and the dictionaries that they were learned from
+    dictionary_advice: str
     exact: bool
 
     @classmethod
@@ -84,7 +68,9 @@ class WordSignal(Signal):
         """Languages in which no document passes the filters are skipped."""
         graph, snapshot, thesauri = context.graph, context.snapshot, context.thesauri
         allowed, partitions, forms, translators = context.allowed, {}, None, {}
-        translator_into = partial(corpus_translator, graph, snapshot, thesauri, language)
+        dictionaries = dictionaries_of(graph, context.catalog, snapshot.corpus)
+        sources = TranslationSources(thesauri, dictionaries)
+        translator_into = partial(corpus_translator, graph, snapshot, sources, language)
         for name in snapshot.language_counts:
             one = language_partition(graph, snapshot, name)
             if name == language:
@@ -93,9 +79,18 @@ class WordSignal(Signal):
                 partitions[name] = one
                 if name != language:
                     translators[name] = translator_into(one.lexicon)
-        labels, postings = LabelIndex(graph, thesauri, language), Postings.of(snapshot)
+        main = next(iter(translators), None)
         return cls(
-            snapshot, postings, thesauri, labels, partitions, forms, translators, context.exact
+            snapshot,
+            Postings.of(snapshot),
+            thesauri,
+            LabelIndex(graph, thesauri, language),
+            partitions,
+            forms,
+            translators,
+            [name for _, name in sources.in_graph],
+            dictionary_advice(dictionaries, language, main, snapshot.corpus) if main else "",
+            context.exact,
         )
 
     @property
@@ -106,18 +101,26 @@ class WordSignal(Signal):
     def search(self, query: Query) -> QueryResult:
         matches = self._match([query.text], only_keywords=query.document is not None)
         explainer = Explainer(self, matches, query.text)
+        scores = matches.scores(0)
         return QueryResult(
-            matches.scores(0),
+            scores,
             explainer.explain,
             explainer.concepts(),
-            explainer.unmatched() if self.partitions else (),
+            explainer.unmatched(scores) if self.partitions else (),
             explainer.corrections(),
+            self.dictionary_advice
+            if query.document is None and explainer.lacks_translations()
+            else "",
         )
 
     def scores(self, queries: Sequence[str]) -> Iterator[Floats]:
         return map(self._match(queries).scores, range(len(queries)))
 
-    def best(self, queries: Sequence[str], allowed: Mask | None, k: int) -> list[bm25.Ranked]:
+    def best(
+        self, queries: Sequence[str], allowed: Mask | None, k: int
+    ) -> list[bm25.Ranked] | None:
+        if self.translators:  # the shortcut cannot leave out doubtful matches
+            return None
         matches = self._match(queries)
         impacts = matches.impacts if allowed is None else only_columns(matches.impacts, allowed)
         return bm25.best_of_each(matches.queries, impacts, k)
@@ -131,6 +134,9 @@ class WordSignal(Signal):
         alone = {word.form for some in word_lists for word in some if not word.joined}
         if corrections := self._corrections(alone):
             word_lists = [corrected(some, corrections, language) for some in word_lists]
+        if self.translators and not only_keywords:
+            known = [one.translator.source for one in self.translators.values()]
+            word_lists = list(map(partial(with_phrases, known=known), word_lists, texts))
         concept_lists = list(map(self.labels.find, texts))
         distinct = sorted({word for some in word_lists for word in some})
         concepts = sorted({concept for some in concept_lists for concept in some})
@@ -146,14 +152,16 @@ class WordSignal(Signal):
         )
         expansions = {name: self._expansion(distinct, name) for name in self.partitions}
         repeats = np.array([word.times for word in distinct], float)
-        parts = [
-            self._impacts(self.partitions[name], one.links, repeats)
+        parts = {
+            name: self._impacts(self.partitions[name], one.links, repeats)
             for name, one in expansions.items()
-        ]
-        impacts = reduce(add, parts or [sparse([], [], (len(distinct), len(self.snapshot.ids)))])
+        }
+        nothing = sparse([], [], (len(distinct), len(self.snapshot.ids)))
+        impacts = reduce(add, list(parts.values()) or [nothing])
+        doubtful = sum((self._doubtful(parts[n], expansions[n]) for n in self.translators), nothing)
         if concepts:
             impacts = vstack([impacts, self._concept_impacts(concepts)], format="csr")
-        return Matches(distinct, concepts, queries, impacts, expansions, corrections)
+        return Matches(distinct, concepts, queries, impacts, doubtful, expansions, corrections)
 
     def _keywords(self, text: str) -> list[QueryWord]:
         """The words of a document that have the highest TF-IDF."""
@@ -185,11 +193,12 @@ class WordSignal(Signal):
     def _expansion(self, query: Sequence[QueryWord], language: str) -> Expansion:
         if self.forms and language == self.labels.language:
             return Expansion(*self.forms.expand(query))
-        partition, forms = self.partitions[language], [word.form.replace("-", "") for word in query]
-        translation = self.translators[language].translate(forms, guess=not self.exact)
+        translator = self.translators[language]
+        forms = ["" if word.in_phrase else word.form.replace("-", "") for word in query]
+        translation = translator.translate(forms, guess=not self.exact)
         word, stem, weight = translation.links
-        link, cell = cells_of(partition.lexicon.members, stem)
-        rows = partition.terms[partition.lexicon.members.indices[cell]]
+        link, terms = translator.words_of(stem)
+        rows = self.partitions[language].terms[terms]
         return Expansion(Links(word[link], rows, weight[link]), link, translation)
 
     def _impacts(self, partition: LanguagePartition, links: Links, repeats: Floats) -> Sparse:
@@ -206,6 +215,14 @@ class WordSignal(Signal):
         importance = repeats * np.sqrt(confidence) * bm25.idf(frequencies, total)
         k1 = _OWN_LANGUAGE_K1 if partition.lexicon.language == self.labels.language else bm25.K1
         return bm25.impacts(pooled, importance, self.postings.norms, k1)
+
+    def _doubtful(self, impacts: Sparse, expansion: Expansion) -> Sparse:
+        """The impacts on the documents that no reliable translation reaches."""
+        assert expansion.translation
+        counts = self.postings.counts
+        word, row, _ = expansion.links.only(expansion.translation.reliable[expansion.causes])
+        reached = sparse(word, row, (impacts.shape[0], counts.shape[0])) @ counts
+        return impacts - impacts.multiply(binary(reached))
 
     def _concept_impacts(self, concepts: list[QueryConcept]) -> Sparse:
         postings = [

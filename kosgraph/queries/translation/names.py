@@ -1,0 +1,84 @@
+"""Match the words that are borrowed and not translated: names, numbers and cognates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kosgraph.arrays import Floats, Mask, positions
+from kosgraph.queries.translation.learning import Translator
+from kosgraph.queries.translation.lexicon import Lexicon
+from kosgraph.queries.translation.links import Links
+from kosgraph.queries.translation.spelling import romanised, spellable
+from kosgraph.queries.translation.target_index import TargetIndex
+from kosgraph.text.lemmas import is_known
+from kosgraph.text.stems import stems
+from kosgraph.text.stop_words import stop_words
+
+_FALSE_FRIEND_PENALTY = 0.8
+
+_CANDIDATES = 100
+_MIN_ODDS = 20
+_MIN_ODDS_OF_ORDINARY_WORDS = 20
+_SPELLING_WEIGHT = 1.8
+_WEIGHT_OF_NO_MATCH = 60
+_DOUBT_POWER = 0.3
+# A term is less likely to be a name if it is an ordinary word, or translates some other word.
+_ORDINARY_TERM_PENALTY = 0.5
+_FAMILIAR_TERM_PENALTY = 0.7
+_SHARED_LETTERS = 2
+
+
+def same_words(
+    words: Sequence[str], certainty: Floats, translator: Translator, lexicon: Lexicon
+) -> Links:
+    """Link words to their own stems. German `Gift` is not `gift`, if both have translations."""
+    stops = stop_words(lexicon.language)
+    found = positions(lexicon.words, ["" if word in stops else word for word in words])
+    links = Links.exact(found).ending_at(lexicon.stem_of)
+    familiarity = translator.familiarity([lexicon.stems[at] for at in links.end.tolist()])
+    return links._replace(weight=1 - _FALSE_FRIEND_PENALTY * certainty[links.start] * familiarity)
+
+
+def similar_words(
+    words: Sequence[str],
+    certainty: Floats,
+    translator: Translator,
+    lexicon: Lexicon,
+    targets: TargetIndex,
+) -> Links:
+    """Link words to stems by spelling. Part of the weight is reserved for there being no match."""
+    language = translator.source.language
+    odds = _spelling_odds(words, translator, targets)
+    ordinary_word = _are_ordinary(words, language)[odds.start]
+    ordinary_term = _are_ordinary([lexicon.words[at] for at in odds.end], lexicon.language)
+    likely = ~(ordinary_word & ordinary_term) | (odds.weight > _MIN_ODDS_OF_ORDINARY_WORDS)
+    weights = np.sqrt(odds.weight) * (1 - _ORDINARY_TERM_PENALTY * ordinary_term)
+    links = odds._replace(weight=weights).only(likely).ending_at(lexicon.stem_of).distinct()
+    familiarity = translator.familiarity([lexicon.stems[at] for at in links.end.tolist()])
+    links = links._replace(weight=links.weight * (1 - _FAMILIAR_TERM_PENALTY * familiarity))
+    links = links.scaled((1 - certainty) ** _DOUBT_POWER)
+    totals = np.bincount(links.start, links.weight, len(words)) + _WEIGHT_OF_NO_MATCH
+    return links.scaled(_SPELLING_WEIGHT / totals)
+
+
+def _spelling_odds(words: Sequence[str], translator: Translator, targets: TargetIndex) -> Links:
+    """Link words to target words by how much likelier than chance it is that they are one name."""
+    sources = spellable([*words, *_without_prefixes(words, translator.source.language)])
+    near = targets.respelt.nearest(sources, _CANDIDATES)
+    distinct, candidate_of = np.unique(near.end, return_inverse=True)
+    candidates = romanised([targets.words[at] for at in distinct.tolist()])
+    odds = translator.spelling.odds(sources, candidates, near.start, candidate_of)
+    return Links(near.start % max(len(words), 1), near.end, odds).only(odds > _MIN_ODDS)
+
+
+def _without_prefixes(words: Sequence[str], language: str) -> list[str]:
+    """Each word from where its stem begins, as after an Arabic article. Empty if that is all."""
+    pairs = zip(words, stems(words, language), strict=True)
+    return [
+        word[at:] if (at := word.find(stem[:_SHARED_LETTERS])) > 0 else "" for word, stem in pairs
+    ]
+
+
+def _are_ordinary(words: Sequence[str], language: str) -> Mask:
+    known = {word: is_known(word, language) for word in set(words)}
+    return np.array([known[word] for word in words], bool)
