@@ -61,6 +61,7 @@ RETURN ids
 def rows(bench: Bench) -> Iterator[Row]:
     yield from one_language(bench)
     yield from across_languages(bench)
+    yield from with_metadata(bench)
 
 
 def one_language(bench: Bench) -> Iterator[Row]:
@@ -124,3 +125,20 @@ def across_languages(bench: Bench) -> Iterator[Row]:
     yield Row("The same as a whole command", seconds(lambda: bench.command(*command), repeat=5))
     news.add(["Quokkas graze beside the zircon mine."], lang="en")
     yield Row("The same in Python, just after one added document", seconds(ask))
+
+
+def with_metadata(bench: Bench) -> Iterator[Row]:
+    news = bench.kg.corpus("news")
+    queries = cycle(["oil prices", "wheat exports", "interest rates", "net profit", "coffee quota"])
+
+    def plain() -> None:
+        news.search(next(queries), lang="en")
+
+    def refined() -> None:
+        where = ["date>=1987-03-01", "topics!=acq"]
+        news.search(next(queries), lang="en", where=where, sort="date:desc", facet="topics")
+
+    work = "A filtered, sorted and faceted query among Reuters"
+    plain()
+    yield Row(f"{work}, the first, which reads two fields", seconds(refined))
+    yield Row(work, seconds(refined, repeat=200), "the plain query", seconds(plain, repeat=200), 2)

@@ -63,6 +63,7 @@ from .queries.search.results import (
     AngleEvidence as AngleEvidence,
     CloseConcept as CloseConcept,
     ConceptCount as ConceptCount,
+    Correction as Correction,
     Evidence as Evidence,
     Hit as Hit,
     Hits as Hits,
@@ -73,6 +74,7 @@ from .queries.search.results import (
     Scored as Scored,
     SharedConcept as SharedConcept,
     Snippet as Snippet,
+    ValueCount as ValueCount,
     WordMatch as WordMatch,
 )
 from .queries.sets.expressions import Concept as Concept, Term as Term

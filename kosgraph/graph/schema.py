@@ -31,7 +31,7 @@ PROPERTIES = """
     exactMatch closeMatch broadMatch narrowMatch relatedMatch
     space dimensions key degrees positive negative score rank
     version model size number keys vectors spans found exemplars scored
-    languages sizes texts column
+    json_fields languages sizes texts column
 """.split()  # noqa: SIM905
 
 _UNIQUE = {

@@ -2,7 +2,8 @@
 
 Format 1 kept neither a document's subjects as its input gave them nor which of its properties a
 load wrote. Both are recovered from the document's digest, which is a hash of that input. Its
-terms, stems and mentions followed other rules, and are derived again.
+terms, stems and mentions followed other rules, and are derived again. It stored nested
+metadata as JSON text without saying so, which is recognised by its spelling.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,12 +16,20 @@ from kosgraph.graph.catalog import Catalog, Entry
 from kosgraph.graph.connection import Graph
 from kosgraph.indexing.mentions import link_vocabularies, renew_edges
 from kosgraph.indexing.spaces import renew_exemplars
-from kosgraph.loaders.corpus.staging import content_digest
+from kosgraph.loaders.corpus.digests import content_digest, type_marks
 from kosgraph.loaders.corpus.subjects import documents_with_subjects, renew_subjects
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import log, task
 from kosgraph.store.axes import SCORE, SCORED_TEXT, axes_scored_in, text_fingerprint
-from kosgraph.store.documents import META, Document, document_ids
+from kosgraph.store.documents import Document, document_ids
+from kosgraph.store.metadata import (
+    JSON_FIELDS,
+    META,
+    as_properties,
+    from_json_text,
+    json_fields,
+    json_text,
+)
 from kosgraph.store.patterns import DOCUMENTS_BY_ID
 from kosgraph.store.thesauri import thesauri_of
 
@@ -96,10 +105,30 @@ def _upgraded(
         "source_subjects": sorted(loaded_subjects) or None,
         "added_subjects": sorted(added.difference(linked)) or None,
     }
+    properties |= _typed_metadata(node, loaded_fields - {"title"})
     if found:  # otherwise the text may have been edited since it was scored
         scored = (axis for axis in axes if SCORE + axis in node)
         properties |= {SCORED_TEXT + axis: text_fingerprint(node) for axis in scored}
     return [node["id"], properties, list(added)]
+
+
+def _typed_metadata(node: dict[str, Any], keys: set[str]) -> dict[str, Any]:
+    """If a text only looked like a nested value, the digest differs and its next load mends it."""
+    metadata = {key.removeprefix(META): node[key] for key in keys}
+    nested = {name: value for name, text in metadata.items() if (value := _nested(text))}
+    return as_properties(nested) | {
+        JSON_FIELDS: json_fields(nested) or None,
+        "digest": node["digest"] + type_marks(metadata | nested),
+    }
+
+
+def _nested(stored: Any) -> Any:
+    """The value that format 1 would have written as this text, or None."""
+    if not isinstance(stored, str) or not stored.startswith(("[", "{")):
+        return None
+    value = from_json_text(stored)
+    is_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return value if json_text(value) == stored and not is_texts else None
 
 
 def _guesses(

@@ -1,9 +1,9 @@
 """Select the documents of a corpus by language, metadata or concept."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -11,15 +11,14 @@ from kosgraph.arrays import Ints, Mask, Sparse, several, sparse
 from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
+from kosgraph.queries.metadata.conditions import Where
+from kosgraph.queries.metadata.matching import matching
 from kosgraph.store.membership import Membership
-from kosgraph.store.metadata import having
 from kosgraph.store.snapshot import Snapshot, concept_key
 from kosgraph.text.languages import language_of
 
 # What links a document to a concept: a label in its text, an assigned subject, or either.
 By: TypeAlias = Literal["mention", "subject", "both"]
-# Metadata fields, each with one value or with a list of allowed values.
-Where: TypeAlias = Mapping[str, Any]
 
 
 def document_mask(
@@ -34,10 +33,8 @@ def document_mask(
     mask = np.ones(len(snapshot.ids), bool)
     if lang:
         mask &= _written_in(snapshot, [language_of(one) for one in several(lang)])
-    if not isinstance(where or {}, Mapping):
-        raise InputError("`where` must map fields to values, such as {'year': 1987}.")
-    for field, wanted in (where or {}).items():
-        mask &= having(graph, snapshot, field, wanted)
+    if where:
+        mask &= matching(graph, snapshot, where)
     return mask
 
 

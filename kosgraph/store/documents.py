@@ -8,9 +8,8 @@ from kosgraph.arrays import batches
 from kosgraph.errors import NotFoundError
 from kosgraph.graph.connection import Graph
 from kosgraph.records import Record
+from kosgraph.store.metadata import METADATA_PROPERTIES, metadata_of
 from kosgraph.store.patterns import CORPUS, DOCUMENTS, DOCUMENTS_BY_ID, STATED_SUBJECTS
-
-META = "meta_"
 
 _TEXTS_A_READ = 10_000
 
@@ -25,6 +24,10 @@ RETURN collect(coalesce(d.title, '')), collect(coalesce(d.text, ''))
 """
 _MENTIONED = f"""
 {DOCUMENTS_BY_ID} MATCH (c:Concept)-[:MENTIONED_IN]->(d) RETURN c.vocab, c.uri
+"""
+_CONTENTS = f"""
+UNWIND $ids AS id OPTIONAL MATCH (d:Document {{corpus: $corpus, id: id}})
+RETURN collect([coalesce(d.title, ''), coalesce(d.text, ''), coalesce({METADATA_PROPERTIES}, [])])
 """
 _IDS = f"{DOCUMENTS} RETURN collect(d.id)"
 _MISSING = """
@@ -43,7 +46,7 @@ class Document(Record):
         title: Indexed together with the text.
         lang: A language tag such as `en`. By default the language is detected.
         subjects: The URIs or labels of the concepts that the document is about.
-        meta: Metadata fields, which can be filtered on but are not searched.
+        meta: Metadata fields, with any JSON values. They are filtered on, but not searched.
     """
 
     text: str = ""
@@ -86,7 +89,19 @@ def documents(
 def document(graph: Graph, corpus: str, id_: str) -> Document:
     for found in documents(graph, corpus, [str(id_)]).values():
         return found
-    raise NotFoundError(f"The corpus {corpus} has no document with the id {id_!r}.")
+    raise no_such_document(corpus, id_)
+
+
+def no_such_document(corpus: str, id_: str) -> NotFoundError:
+    return NotFoundError(f"The corpus {corpus} has no document with the id {id_!r}.")
+
+
+def contents(graph: Graph, corpus: str, ids: list[str]) -> list[Document]:
+    """The title, text and metadata for each id; empty for a document that has just been removed."""
+    rows = graph.read(_CONTENTS, corpus=corpus, ids=ids)[0][0]
+    return [
+        Document(text, title=title, meta=metadata_of(dict(pairs))) for title, text, pairs in rows
+    ]
 
 
 def mentioned_concepts(graph: Graph, corpus: str, id_: str) -> set[tuple[str, str]]:
@@ -105,6 +120,6 @@ def full_texts(graph: Graph, corpus: str, ids: Iterable[str]) -> Iterator[str]:
 
 
 def _document(node: dict[str, Any], subjects: list[str]) -> Document:
-    meta = {key.removeprefix(META): node[key] for key in sorted(node) if key.startswith(META)}
+    meta = metadata_of(node)
     text, title = node.get("text", ""), node.get("title", "")
     return Document(text, node["id"], title, node.get("lang"), tuple(sorted(set(subjects))), meta)

@@ -9,11 +9,11 @@ from typing import Any
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.transaction import Transaction
 from kosgraph.store.axes import SCORE, SCORED_TEXT
-from kosgraph.store.documents import META
+from kosgraph.store.metadata import META
 from kosgraph.store.patterns import DOCUMENTS_BY_ID
 
 _BOOKKEEPING = """
-    corpus digest adopted source_fields source_subjects added_subjects unlinked_subjects
+    corpus digest adopted source_fields source_subjects added_subjects unlinked_subjects json_fields
 """.split()  # noqa: SIM905
 _DOCUMENT_PROPERTIES = {"id", "lang", "title", "text", *_BOOKKEEPING}
 _DOCUMENT_EDGES = "IN_CORPUS|OCCURS_IN|MENTIONED_IN|ABOUT|NEAR|ENCODES"

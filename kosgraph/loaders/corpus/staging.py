@@ -1,6 +1,5 @@
 """Read a corpus's whole input before anything is written, so that a bad file changes nothing."""
 
-import hashlib
 import marshal
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,6 +10,7 @@ import regex
 
 from kosgraph.arrays import batches
 from kosgraph.errors import InputError
+from kosgraph.loaders.corpus.digests import content_digest, type_marks
 from kosgraph.progress import task
 from kosgraph.store.documents import Document, full_text
 from kosgraph.text.languages import UNDETERMINED, Detection, detect_each, primary
@@ -107,8 +107,8 @@ class Staging:
                 self.empty += 1
                 self._empty_ids.add(document.id)
                 continue
-            digest = content_digest(document)
-            id_ = document.id or digest
+            content = content_digest(document)
+            id_, digest = document.id or content, content + type_marks(document.meta)
             if id_ in self.last_place:
                 self.repeated.append(id_)
             self.last_place[id_] = place
@@ -128,17 +128,3 @@ def _with_detections(documents: Iterable[_AnyDocument]) -> Iterator[tuple[_AnyDo
     for block in batches(documents, _DOCUMENTS_A_BLOCK):
         texts = ["" if one.lang else full_text(one.title, one.text) for one in block]
         yield from zip(block, detect_each(texts), strict=True)
-
-
-def content_digest(document: Document) -> str:
-    """Hash a document. This is also the default id, so changing it would duplicate documents."""
-    meta = (f"{name}={value}" for name, value in sorted(document.meta.items()))
-    parts = document.id or "", document.lang or "", document.title, document.text
-    try:
-        content = "\0".join((*parts, *document.subjects, *meta)).encode()
-    except UnicodeEncodeError:
-        raise InputError(
-            f"The document {document.id or document.text[:40]!r} contains an unpaired surrogate, "
-            "such as \\ud83d. Remove it."
-        ) from None
-    return hashlib.blake2b(content, digest_size=10).hexdigest()

@@ -21,7 +21,8 @@ from kosgraph.loaders.corpus.subjects import relink
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import Advance, task
 from kosgraph.store.axes import axes_scored_in, no_scores
-from kosgraph.store.documents import META, full_text
+from kosgraph.store.documents import full_text
+from kosgraph.store.metadata import JSON_FIELDS, META, as_properties, json_fields
 from kosgraph.store.patterns import CORPUS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE
 
 _DOCUMENTS_A_READ = 10_000
@@ -118,7 +119,8 @@ def write_documents(
     tally = Tally()
     graph.declare_properties(META + meta for meta in staging.meta_names)
     documents = staging.documents(catalog.get("Corpus", name).properties.get("lang"))
-    derived = [*no_scores(axes_scored_in(catalog, name)), "source_fields", "source_subjects"]
+    scores = no_scores(axes_scored_in(catalog, name))
+    derived = [*scores, "source_fields", "source_subjects", JSON_FIELDS]
     with task(f"Loading {name}", len(staging)) as advance, Writer(graph) as writer:
         if graph.read(f"RETURN {_HAS_DOCUMENTS}", corpus=name)[0][0]:
             changes = _changes(graph, name, documents, derived, tally, advance)
@@ -200,7 +202,7 @@ def _write(corpus: str, thesauri: Sequence[Thesaurus], batch: _Batch, tx: Transa
 
 
 def _content(document: Staged) -> dict[str, Any]:
-    content = {META + name: value for name, value in document.meta.items()}
+    content = as_properties(document.meta)
     if document.title:
         content["title"] = document.title
     return content | {"text": document.text}
@@ -210,6 +212,7 @@ def _properties(corpus: str, change: _DocumentWrite, analysis: Analysis) -> dict
     document, content = change.document, _content(change.document)
     lists = {
         "source_fields": sorted(content.keys() - {"text"}),
+        JSON_FIELDS: json_fields(document.meta),
         "source_subjects": document.subjects,
         "unlinked_subjects": analysis.unlinked,
     }

@@ -1,10 +1,10 @@
 """Turn a table row or a JSON object into a valid document."""
 
-import json
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
@@ -19,6 +19,7 @@ LocatedRecord: TypeAlias = tuple[str, Mapping[str, Any]]
 MAX_DOCUMENT_LENGTH = 10_000_000
 MAX_ID_LENGTH = 1000
 MAX_FIELD_NAME_LENGTH = 200
+MAX_METADATA_DEPTH = 100
 
 _SUBJECTS = ("subjects", "subject_uris")
 _NESTED_META = ("metadata", "meta")
@@ -164,26 +165,38 @@ def _merged(meta: dict[str, Any], nested: Mapping[str, Mapping[str, Any]]) -> di
     return meta
 
 
+def metadata_changes(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Fields with the names and values that a load would give them. None stands for no value."""
+    if not isinstance(given, Mapping):
+        raise InputError("The metadata must map fields to values, such as {'year': 1987}.")
+    values = _by_name(given)
+    if own := sorted(values.keys() & {"title", "text", *_SUBJECTS}):
+        raise InputError(f"{own[0]!r} is not metadata. To change it, add the document again.")
+    return dict.fromkeys(values) | _meta(values)
+
+
 def _meta(values: Mapping[str, Any]) -> dict[str, Any]:
     meta = {}
     for name, value in values.items():
         if len(name) > MAX_FIELD_NAME_LENGTH or not name.isprintable():
             raise InputError(f"{name[:40]!r} is too long or unprintable for a field name.")
-        if (stored := _property(value)) is not None:
-            meta[name] = stored
+        if (plain := _json_value(value, name)) not in (None, "", [], {}):
+            meta[name] = plain
     return meta
 
 
-def _property(value: Any) -> Any:
-    """A value that Neo4j can store; anything nested becomes its JSON text."""
-    if value is None or isinstance(value, str | bool):
-        return value if value != "" else None
-    if isinstance(value, int):
-        return value if abs(value) < 2**63 else str(value)
+def _json_value(value: Any, name: str, depth: int = 0) -> Any:
+    """A value as JSON has it. NaN becomes null, and a date or any other object its text."""
+    if value is None or type(value) in (str, int, bool):
+        return value
     if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
-        return list(value) or None
-    if isinstance(value, list | tuple | Mapping):
-        return json.dumps(value, ensure_ascii=False, default=str) if value else None
-    return _property(value.tolist() if hasattr(value, "tolist") else str(value))
+        return float(value) if math.isfinite(value) else None
+    if depth > MAX_METADATA_DEPTH:
+        raise InputError(f"the field {name!r} nests over {MAX_METADATA_DEPTH} levels. Flatten it.")
+    if isinstance(value, Mapping):
+        return {str(key): _json_value(item, name, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_json_value(item, name, depth + 1) for item in value]
+    if isinstance(value, Enum):
+        return _json_value(value.value, name, depth)
+    return _json_value(value.tolist(), name, depth) if hasattr(value, "tolist") else str(value)

@@ -8,10 +8,12 @@ import numpy as np
 from kosgraph.arrays import Floats, Ints, Mask, top
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
+from kosgraph.queries.metadata.column import Column, column
+from kosgraph.queries.metadata.conditions import Where, conditions
 from kosgraph.queries.search import bm25
 from kosgraph.queries.search.results import ConceptCount
 from kosgraph.queries.search.signals.base import SearchContext
-from kosgraph.queries.selection import Where, concept_documents, concept_matrix, document_mask
+from kosgraph.queries.selection import concept_documents, concept_matrix, document_mask
 from kosgraph.store.snapshot import Snapshot
 
 _HITS_FOR_FACETS = 50
@@ -33,6 +35,11 @@ class Filters:
             allowed = under if allowed is None else allowed & under
         return allowed
 
+    def compared(self, graph: Graph, snapshot: Snapshot) -> list[Column]:
+        """The fields that `where` compares with a bound."""
+        asked = conditions(self.where or ())
+        return [column(graph, snapshot, one.field) for one in asked if one.is_bound]
+
 
 def concept_facets(
     context: SearchContext, scores: Floats, floor: float, limit: int, language: str
@@ -40,7 +47,8 @@ def concept_facets(
     """The concepts that are most typical of the best hits, each counted over all hits."""
     snapshot, thesauri, hits = context.snapshot, context.thesauri, scores > floor
     leading = np.zeros(len(hits), np.float32)
-    leading[bm25.best(scores, _HITS_FOR_FACETS, floor)[0]] = 1
+    # With no query, no hit is better than another.
+    leading[bm25.best(scores, _HITS_FOR_FACETS, floor)[0] if scores.any() else hits] = 1
     candidates = []
     for number, thesaurus in enumerate(thesauri):
         postings = concept_matrix(snapshot, thesaurus)

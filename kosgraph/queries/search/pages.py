@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from kosgraph.errors import InputError, listed, require_positive
-from kosgraph.queries.search import bm25, snippets
+from kosgraph.errors import listed
+from kosgraph.queries.search import snippets
 from kosgraph.queries.search.filters import concept_facets
-from kosgraph.queries.search.fusion import fuse
+from kosgraph.queries.search.fusion import Fused, fuse
+from kosgraph.queries.search.paging import Paging
 from kosgraph.queries.search.results import Evidence, Hit, Hits, Mark, Snippet
 from kosgraph.queries.search.signals.base import (
     Contribution,
@@ -20,30 +20,23 @@ from kosgraph.queries.search.signals.base import (
     SearchContext,
     Signal,
 )
-from kosgraph.store.documents import titles_and_texts
-
-
-@dataclass(frozen=True)
-class Paging:
-    k: int
-    offset: int = 0
-    facets: int = 0
-
-    def __post_init__(self) -> None:
-        require_positive(k=self.k)
-        if min(self.offset, self.facets) < 0:
-            raise InputError("offset and by_concept must be 0 or more.")
+from kosgraph.store.documents import Document, contents
 
 
 def page(
     context: SearchContext, signals: Sequence[Signal], query: Query, language: str, paging: Paging
 ) -> Hits:
+    """With no signals, every document that the filters leave is a hit, with the score 0."""
     results = [signal.search(query) for signal in signals]
     scorers = [signal.scorer for signal in signals]
     separate = [result.scores for result in results]
-    parts, scores, floor = fuse(scorers, separate, query.text, context.allowed)
-    documents = bm25.best(scores, paging.offset + paging.k, floor)[0][paging.offset :].tolist()
-    texts = _hit_texts(context, documents)
+    parts, scores, floor = (
+        fuse(scorers, separate, query.text, context.allowed) if signals else _unscored(context)
+    )
+    documents = paging.documents(context, scores, floor)
+    ids = [context.snapshot.ids[at] for at in documents]
+    stored = contents(context.graph, context.snapshot.corpus, ids)
+    texts = {at: _hit_text(context, at, one) for at, one in zip(documents, stored, strict=True)}
 
     explanations = defaultdict(list)
     for result, part in zip(results, parts, strict=True):
@@ -52,8 +45,10 @@ def page(
         for (hit, _), explanation in zip(helped, result.explain(helped), strict=True):
             explanations[hit.document].append(explanation)
     hits = tuple(
-        _hit(context.snapshot.ids[at], float(scores[at]), rank, texts[at], explanations[at])
-        for rank, at in enumerate(documents, paging.offset + 1)
+        _hit(id_, float(scores[at]), rank, texts[at], explanations[at], dict(one.meta))
+        for rank, (at, id_, one) in enumerate(
+            zip(documents, ids, stored, strict=True), paging.offset + 1
+        )
     )
     total = int(np.count_nonzero(scores > floor))
     unmatched = tuple(word for result in results for word in result.unmatched)
@@ -66,28 +61,40 @@ def page(
         tuple(concept for result in results for concept in result.concepts),
         unmatched,
         tuple(one for result in results for one in result.corrections),
-        concept_facets(context, scores, floor, paging.facets, language) if paging.facets else (),
+        concept_facets(context, scores, floor, paging.by_concept, language)
+        if paging.by_concept
+        else (),
         " ".join(filter(None, [_advice(context, unmatched, total), *(r.advice for r in results)])),
+        paging.facets(context, scores > floor),
     )
 
 
-def _hit_texts(context: SearchContext, documents: list[int]) -> dict[int, HitText]:
-    snapshot, tidy = context.snapshot, snippets.single_spaced
-    ids = [snapshot.ids[at] for at in documents]
-    stored = titles_and_texts(context.graph, snapshot.corpus, ids)
-    return {
-        at: HitText(at, str(snapshot.languages[at]), tidy(title), tidy(text), (title, text))
-        for at, (title, text) in zip(documents, stored, strict=True)
-    }
+def _unscored(context: SearchContext) -> Fused:
+    scores = np.zeros(len(context.snapshot.ids))
+    return Fused(
+        [], scores if context.allowed is None else np.where(context.allowed, 0, -1.0), -1.0
+    )
 
 
-def _hit(id_: str, score: float, rank: int, hit: HitText, explanations: list[Explanation]) -> Hit:
+def _hit_text(context: SearchContext, at: int, stored: Document) -> HitText:
+    title, text, tidy = stored.title, stored.text, snippets.single_spaced
+    return HitText(at, str(context.snapshot.languages[at]), tidy(title), tidy(text), (title, text))
+
+
+def _hit(
+    id_: str,
+    score: float,
+    rank: int,
+    hit: HitText,
+    explanations: list[Explanation],
+    metadata: dict[str, Any],
+) -> Hit:
     focus = next((one.focus for one in explanations if one.focus is not None), 0)
     text, offset = snippets.excerpt(hit.text, focus)
     snippet = Snippet(text, _merged(one.snippet_marks(text, offset) for one in explanations))
     title_marks = _merged(one.title_marks for one in explanations)
     evidence = _evidence([part for one in explanations for part in one.contributions], score)
-    return Hit(id_, score, rank, hit.title, title_marks, hit.language, snippet, evidence)
+    return Hit(id_, score, rank, hit.title, title_marks, hit.language, snippet, evidence, metadata)
 
 
 def _merged(groups: Iterable[Iterable[Mark]]) -> tuple[Mark, ...]:
@@ -110,13 +117,10 @@ def _evidence(contributions: list[Contribution], score: float) -> Evidence:
 
 def _advice(context: SearchContext, unmatched: tuple[str, ...], total: int) -> str:
     advice, terms = "", context.snapshot.terms
-    if not total and context.allowed is not None:
-        left, every = np.count_nonzero(context.allowed), len(context.allowed)
-        advice += f"The filters leave {left:,} of the {every:,} documents."
     if unmatched:
-        advice += f" Nothing matches {listed([repr(word) for word in unmatched])}."
+        advice += f"Nothing matches {listed([repr(word) for word in unmatched])}."
     if unmatched and not total and terms.row(unmatched[0]) is None:
         from kosgraph.text.spelling import did_you_mean
 
         advice += did_you_mean(unmatched[0], terms.names)
-    return advice.strip()
+    return advice

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import field
+from itertools import starmap
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from kosgraph.blocks import Block, Marked, Table
 from kosgraph.exports import trec_lines
-from kosgraph.records import Record, Results
+from kosgraph.records import Record, Results, shortened
 
 MatchReason: TypeAlias = Literal[
     "stem",
@@ -26,6 +28,8 @@ MatchReason: TypeAlias = Literal[
 
 _SHOWN = 6
 _LONGEST_ENTRY_SHOWN = 60
+_VALUES_SHOWN = 20
+_LINE = 160
 _MIN_SHARE_SHOWN = 0.03
 
 
@@ -65,6 +69,17 @@ class ConceptCount(LabelledConcept):
     """
 
     hits: int
+
+
+class ValueCount(Record):
+    """A value of a metadata field.
+
+    Attributes:
+        count: The number of hits, on all pages, that have this value.
+    """
+
+    value: Any
+    count: int
 
 
 class WordMatch(Record):
@@ -228,6 +243,7 @@ class Hit(Scored):
         rank: The position among all hits, starting at 1.
         title_marks: The matching spans of the title.
         lang: The document's language.
+        metadata: The document's metadata, with its JSON types.
     """
 
     rank: int
@@ -236,16 +252,20 @@ class Hit(Scored):
     lang: str
     snippet: Snippet
     evidence: Evidence
+    metadata: dict[str, Any] = field(default_factory=dict, hash=False)
 
     def blocks(self) -> Iterable[Block]:
         yield Table((), list(self._rows()))
 
     def _rows(self) -> Iterator[tuple[str, Marked | str]]:
-        about = f"[{self.id}, {self.lang}, score {self.score:.3g}]"
+        score = f", score {self.score:.3g}" if self.evidence.shares else ""
+        about = f"[{self.id}, {self.lang}{score}]"
         heading = Snippet(f"{self.title}  {about}".lstrip(), self.title_marks)
         yield f"{self.rank}.".rjust(len("concepts 00%")), heading.marked()
         if self.snippet.text:
             yield "", self.snippet.marked()
+        if self.metadata:
+            yield "", shortened(" · ".join(starmap(_field_line, self.metadata.items())), _LINE)
         yield from ((name.rjust(len("concepts 00%")), why) for name, why in self.evidence.lines())
 
 
@@ -259,8 +279,9 @@ class Hits(Results[Hit]):
         concepts: The concepts that the query names.
         unmatched: The words of the query that match no term.
         corrections: The words of the query that were taken for typos.
-        by_concept: The facets, if they were requested.
-        advice: A hint about unmatched words or about filters that leave no hits. It may be empty.
+        by_concept: The concept facets, if they were requested.
+        facets: The values of each requested field, the commonest first.
+        advice: A hint about unmatched words, filters or unreadable values. It may be empty.
     """
 
     query: str
@@ -272,20 +293,26 @@ class Hits(Results[Hit]):
     corrections: tuple[Correction, ...] = ()
     by_concept: tuple[ConceptCount, ...] = ()
     advice: str = ""
+    facets: dict[str, tuple[ValueCount, ...]] = field(default_factory=dict, hash=False)
 
     def blocks(self) -> Iterable[Block]:
         for one in self.corrections:
             yield f"Searched for {one.to!r} instead of {one.word!r}."
+        reading = f", with the query read as {self.lang}" if self.query else ""
         if self.results:
             page = f"{self.offset + 1:,} to {self.offset + len(self):,}"
-            yield f"Hits {page} of {self.total:,}, with the query read as {self.lang}.\n"
+            yield f"Hits {page} of {self.total:,}{reading}.\n"
         else:
             found = f"Only {self.total:,}" if self.total else "No"
-            yield f"{found} hits, with the query read as {self.lang}."
+            yield f"{found} hits{reading}."
         for hit in self.results:
             yield from hit.blocks()
         counts = [(one.hits, one.label, one.vocab) for one in self.by_concept]
         yield Table(("hits", "concept", "vocabulary"), counts)
+        for name, values in self.facets.items():
+            rows = [(one.count, _written(one.value)) for one in values[:_VALUES_SHOWN]]
+            more = [("", "and more, in --json")] if len(values) > _VALUES_SHOWN else []
+            yield Table(("hits", name), [*rows, *more])
         if self.advice:
             yield self.advice
 
@@ -316,6 +343,17 @@ class Run(Results[Ranking[Scored]]):
     def blocks(self) -> Iterable[Block]:
         rows = [(one.id, one.lang, [hit.id for hit in one] or "no hits") for one in self.results]
         yield Table(("query", "read as", "hits"), rows)
+
+
+def _field_line(name: str, value: Any) -> str:
+    return f"{name}: {shortened(_written(value), _LINE // 3)}"
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_written, value))
+    is_json = isinstance(value, dict | bool | None)
+    return json.dumps(value, ensure_ascii=False) if is_json else str(value)
 
 
 def _both_labels(concept: SharedConcept) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from kosgraph.arrays import position
-from kosgraph.errors import InputError, NotFoundError
+from kosgraph.arrays import Mask, position
+from kosgraph.errors import InputError, NotFoundError, counted
 from kosgraph.graph.connection import Graph
 from kosgraph.queries.multilingual.batching import map_by_language
 from kosgraph.queries.multilingual.language_chooser import LanguageChooser
@@ -17,14 +17,15 @@ from kosgraph.queries.search.baseline import PlainBm25
 from kosgraph.queries.search.bm25 import Ranked
 from kosgraph.queries.search.filters import Filters
 from kosgraph.queries.search.fusion import best_documents
-from kosgraph.queries.search.pages import Paging, page
+from kosgraph.queries.search.pages import page
+from kosgraph.queries.search.paging import Paging
 from kosgraph.queries.search.results import Hits
 from kosgraph.queries.search.signals.base import Query, Scorer, SearchContext, Signal
 from kosgraph.store.dictionaries import dictionaries_of
 from kosgraph.store.documents import document, full_text
 from kosgraph.store.snapshots import snapshot
 from kosgraph.store.thesauri import thesauri_of
-from kosgraph.text.languages import language_of
+from kosgraph.text.languages import UNDETERMINED, language_of
 
 _QUERIES_PER_BATCH = 1000
 _SCORES_PER_BATCH = 1 << 23
@@ -43,7 +44,7 @@ class Searcher:
         catalog = graph.probe()
         self.snapshot = snapshot(graph, catalog, corpus)
         thesauri = thesauri_of(graph, catalog, corpus)
-        allowed = filters.mask(graph, self.snapshot, thesauri)
+        self._filters, allowed = filters, filters.mask(graph, self.snapshot, thesauri)
         self._context = SearchContext(graph, catalog, self.snapshot, thesauri, allowed, by, exact)
         languages = [
             language
@@ -58,8 +59,13 @@ class Searcher:
         return language_of(given) if given else self._chooser.choose(text)
 
     def search(self, text: str, language: str, paging: Paging) -> Hits:
-        context = self._context
-        return page(context, self._signals(context, language), Query(text), language, paging)
+        return self._page(Query(text), language, paging)
+
+    def listing(self, given_language: str | None, paging: Paging) -> Hits:
+        """The documents that the filters leave. The language is only that of concepts' labels."""
+        usual = next(iter(self.snapshot.language_counts), UNDETERMINED)
+        hits = page(self._context, [], Query(""), language_of(given_language or usual), paging)
+        return self._advised(hits, paging)
 
     def similar(self, id_: str, paging: Paging) -> Hits:
         """Search with a document as the query. The document itself is never a hit."""
@@ -67,11 +73,8 @@ class Searcher:
         found, at = document(context.graph, self.snapshot.corpus, id_), position(ids, str(id_))
         if at is None:
             raise NotFoundError(f"The document {id_!r} is still being written. Try again.")
-        allowed = np.ones(len(ids), bool) if context.allowed is None else context.allowed.copy()
-        allowed[at] = False
-        context, language = replace(context, allowed=allowed), str(self.snapshot.languages[at])
         query = Query(full_text(found.title, found.text), at)
-        return page(context, self._signals(context, language), query, language, paging)
+        return self._page(query, str(self.snapshot.languages[at]), paging)
 
     def rank(
         self, texts: Sequence[str], languages: Sequence[str], k: int, *, baseline: bool = False
@@ -87,6 +90,34 @@ class Searcher:
             return self._rank([one.scorer for one in used], queries, k)
 
         return map_by_language("Searching", texts, languages, process)
+
+    def _page(self, query: Query, language: str, paging: Paging) -> Hits:
+        def among(allowed: Mask | None, paging: Paging) -> Hits:
+            if query.document is not None:
+                others = np.arange(len(self.snapshot.ids)) != query.document
+                allowed = others if allowed is None else allowed & others
+            context = replace(self._context, allowed=allowed)
+            return page(context, self._signals(context, language), query, language, paging)
+
+        allowed = self._context.allowed
+        hits = among(allowed, paging)
+        if hits.total or allowed is None or not allowed.any():
+            return self._advised(hits, paging)
+        return self._advised(hits, paging, unfiltered=among(None, Paging(1)).total)
+
+    def _advised(self, hits: Hits, paging: Paging, unfiltered: int = 0) -> Hits:
+        """Say if the filters are why there are no hits, and which values were passed over."""
+        context, notes = self._context, [hits.advice]
+        if context.allowed is not None and (unfiltered or not context.allowed.any()):
+            left, every = np.count_nonzero(context.allowed), len(context.allowed)
+            notes = [f"The filters leave {left:,} of the {every:,} documents."]
+            notes += [f"Without them, the query has {counted(unfiltered, 'hit')}."] * bool(
+                unfiltered
+            )
+        fields = self._filters.compared(context.graph, self.snapshot)
+        fields += [key.field for key in paging.sort_keys(context)]
+        notes += dict.fromkeys(field.caveat() for field in fields)
+        return replace(hits, advice=" ".join(filter(None, notes)))
 
     def _signals(self, context: SearchContext, language: str) -> list[Signal]:
         opened = [one for module in self._modules for one in module.open_signals(context, language)]

@@ -13,8 +13,8 @@ from kosgraph.progress import task
 from kosgraph.queries.selection import By
 from kosgraph.queries.sets.documents import DocumentSets
 from kosgraph.queries.sets.family import SetFamily
+from kosgraph.store.fields import field_values
 from kosgraph.store.membership import Membership
-from kosgraph.store.metadata import field_values
 from kosgraph.text.labels import unqualified
 from kosgraph.text.words import words
 
@@ -48,7 +48,7 @@ def define_headwords(documents: DocumentSets, field: str) -> Membership:
 
 def _headwords_in(cell: Any) -> set[str]:
     parts = cell if isinstance(cell, list) else re.split("[,;|]", str(cell))
-    return set(map(headword, parts)) - {""}
+    return set(map(headword, map(str, parts))) - {""}
 
 
 class HeadwordSets(SetFamily):

@@ -13,15 +13,16 @@ from kosgraph.errors import InputError, NotFoundError, listed
 from kosgraph.graph.cache import Key, digest
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus, resolve_concept
-from kosgraph.queries.selection import Where, concept_documents, document_mask
+from kosgraph.queries.metadata.conditions import Where
+from kosgraph.queries.selection import concept_documents, document_mask
 from kosgraph.queries.sets.documents import DocumentSets
 from kosgraph.queries.sets.expressions import Combined, Concept, Set, Term
 from kosgraph.queries.sets.family import SetFamily
 from kosgraph.queries.sets.headwords import HeadwordSets, define_headwords, headword
 from kosgraph.queries.sets.syntax import parse
 from kosgraph.queries.sets.windows import WindowIndex, WindowSets, index_windows
+from kosgraph.store.fields import field_values
 from kosgraph.store.membership import Membership
-from kosgraph.store.metadata import field_values
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.store.snapshots import snapshot, snapshot_of_sets
 from kosgraph.store.thesauri import thesauri_of, thesaurus
@@ -38,7 +39,7 @@ class ScopeOptions(TypedDict, total=False):
 
     Attributes:
         lang: Use only the documents in this language.
-        where: Use only the documents with this metadata, such as `{"topic": "health"}`.
+        where: Use only the documents whose metadata matches, as in `Corpus.search`.
         window: Use windows of this many consecutive words as the atoms.
         headwords: Use headwords as the atoms. This names the field that contains the headwords
             which each document defines.

@@ -1,8 +1,8 @@
 """A corpus: loading and changing its documents. Its queries are in `sets` and `search`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
-from typing import overload
+from typing import Any, overload
 
 from kosgraph.arrays import several
 from kosgraph.errors import InputError, NotFoundError, listed, require_confirmation
@@ -11,9 +11,10 @@ from kosgraph.indexing.changes.corpus import LoadOptions, index_corpus, load_doc
 from kosgraph.indexing.changes.corpus_report import CorpusChange, CorpusDrop
 from kosgraph.indexing.changes.repeated_load import repeated_load
 from kosgraph.loaders.corpus.export import export_corpus
+from kosgraph.loaders.corpus.metadata_changes import change_metadata
 from kosgraph.loaders.corpus.removal import drop_corpus, remove_documents
 from kosgraph.loaders.formats.documents import Source, as_documents, fingerprint, read_documents
-from kosgraph.loaders.formats.fields import Fields
+from kosgraph.loaders.formats.fields import Fields, metadata_changes
 from kosgraph.loaders.formats.files import FilePath
 from kosgraph.queries.corpus_summary import CorpusDetails, describe_corpus
 from kosgraph.queries.document_details import DocumentDetails, describe_document
@@ -113,19 +114,46 @@ class Corpus(SetQuestions, SearchQuestions):
         options = LoadOptions(several(vocab), several(space), several(dictionary), sync, confirm)
         return load_documents(self._graph, self.name, found, options, Fields.remedy)
 
-    def remove(self, ids: str | Iterable[str | int]) -> CorpusChange:
+    def update(self, id: str, metadata: Mapping[str, Any]) -> CorpusChange:
+        """Change some of a document's metadata. Its text is not analysed or encoded again.
+
+        The result is the same as adding the document with the changed metadata. A later load of
+        the document with other metadata therefore undoes it.
+
+        Args:
+            id: The document's id.
+            metadata: The fields to set. None removes a field, and the other fields stay.
+
+        Raises:
+            NotFoundError: The corpus has no document with this id.
+
+        Example:
+            notes = kg.corpus("example-notes")
+            notes.add([{"id": "n1", "text": "The wheat failed.", "draft": True}], lang="en")
+            notes.update("n1", {"views": 120, "draft": None})
+            notes.drop(confirm=True)
+        """
+        changes = metadata_changes(metadata)
+        with self._graph.lock("Corpus", self.name) as catalog:
+            catalog.get("Corpus", self.name)
+            changed = int(change_metadata(self._graph, self.name, str(id), changes))
+            count = document_count(self._graph, self.name)
+        return CorpusChange(self.name, count, replaced=changed, unchanged=1 - changed)
+
+    def remove(self, ids: str | Iterable[str | int], *, missing_ok: bool = False) -> CorpusChange:
         """Remove documents.
 
         Args:
             ids: One id or several.
+            missing_ok: Ignore unknown ids, so that a removal can be repeated.
 
         Raises:
-            NotFoundError: An id is unknown. No document was removed.
+            NotFoundError: An id is unknown, and `missing_ok` is false. No document was removed.
         """
         wanted = sorted(set(map(str, several(ids))))
         with self._graph.lock("Corpus", self.name) as catalog:
             catalog.get("Corpus", self.name)
-            if missing := missing_ids(self._graph, self.name, wanted):
+            if not missing_ok and (missing := missing_ids(self._graph, self.name, wanted)):
                 unknown = listed([repr(id_) for id_ in missing])
                 raise NotFoundError(f"The corpus {self.name} has no document {unknown}.")
             removed = remove_documents(self._graph, self.name, wanted)

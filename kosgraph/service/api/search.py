@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Unpack
 
 from kosgraph.arrays import several
 from kosgraph.bulk import in_bulk
@@ -12,6 +12,8 @@ from kosgraph.errors import InputError, listed
 from kosgraph.loaders.formats.files import FilePath
 from kosgraph.loaders.formats.judgements import read_judgements
 from kosgraph.loaders.formats.queries import Queries, read_queries
+from kosgraph.queries.metadata.conditions import Where
+from kosgraph.queries.search.options import PageOptions, SearchOptions
 from kosgraph.queries.search.results import Hits, Ranking, Run, Scored
 from kosgraph.queries.search.signals import SignalName
 from kosgraph.service.api.handle import Handle
@@ -20,8 +22,8 @@ from kosgraph.text.words import words
 
 if TYPE_CHECKING:
     from kosgraph.queries.search.evaluation import Judgements, SearchEvaluation
+    from kosgraph.queries.search.paging import Paging
     from kosgraph.queries.search.searcher import Searcher
-    from kosgraph.queries.selection import Where
 
 
 class SearchQuestions(Handle):
@@ -29,7 +31,7 @@ class SearchQuestions(Handle):
 
     def search(
         self,
-        text: str,
+        text: str | None = None,
         *,
         lang: str | None = None,
         k: int = 10,
@@ -38,68 +40,61 @@ class SearchQuestions(Handle):
         doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
+        sort: str | Sequence[str] = (),
+        facet: str | Sequence[str] = (),
+        facet_limit: int = 1000,
         by_concept: int = 0,
         exact: bool = False,
     ) -> Hits:
         """Find the documents that best match a query, in any language, with evidence.
 
         Args:
-            text: The query, as plain text.
+            text: The query, as plain text. With none, all that the filters leave are hits.
             lang: The language of the query. By default, it is detected.
             k: The maximum number of hits.
             by: Use only one signal, `"words"` or `"angles"`. By default, all are combined.
             offset: The number of hits to skip, for paging.
             doc_lang: Return only documents in this language, or in one of these languages.
-            where: Return only documents with this metadata, as `{field: value or values}`.
+            where: Return only documents whose metadata matches, such as
+                `{"topic": ["food", "metals"], "views": ">100"}` or `["views>100"]`.
             concept: Return only documents that mention or are about this concept or a narrower
                 one. If there are several concepts, a document must match all of them.
-            by_concept: The number of facets: concepts that are typical of the best hits, each with
-                its number of hits.
+            sort: Order the hits by `FIELD` or `FIELD:desc`, or by several, instead of by score.
+            facet: The metadata fields whose values to count over all hits.
+            facet_limit: The maximum number of values for each of those fields.
+            by_concept: The number of concept facets: concepts that are typical of the best hits,
+                each with its number of hits.
             exact: Do not correct typos, and do not guess translations.
 
         Raises:
-            InputError: The query has no words, or `by="angles"` and no space supports the query.
+            InputError: The query has only punctuation, a filter does not fit its field, or
+                `by="angles"` and no space supports the query.
+            NotFoundError: No document has a field that an option names.
 
         Example:
             hits = kg.corpus("demo").search("precio del oro", k=3, doc_lang="en")
             for hit in hits:
                 print(hit.id, hit.score, hit.snippet.text)
         """
-        from kosgraph.queries.search.pages import Paging
-
-        paging = Paging(k, offset, by_concept)
-        if not isinstance(text, str) or not words(text):
+        paging = _paging(
+            k, offset=offset, sort=sort, facet=facet, facet_limit=facet_limit, by_concept=by_concept
+        )
+        if not isinstance(text, str | None) or (text and text.strip() and not words(text)):
             raise InputError("The query has no words. Give some text to search for.")
-        searcher = self._searcher(by, doc_lang, where, concept, exact=exact)
+        searcher = self._searcher(
+            by=by, doc_lang=doc_lang, where=where, concept=concept, exact=exact
+        )
+        if not text or text.isspace():
+            return searcher.listing(lang, paging)
         return searcher.search(text, searcher.language(text, lang), paging)
 
-    def similar(
-        self,
-        id: str,
-        *,
-        k: int = 10,
-        by: SignalName | None = None,
-        offset: int = 0,
-        doc_lang: str | Sequence[str] | None = None,
-        where: Where | None = None,
-        concept: str | Sequence[str] = (),
-        by_concept: int = 0,
-        exact: bool = False,
-    ) -> Hits:
+    def similar(self, id: str, *, k: int = 10, **options: Unpack[PageOptions]) -> Hits:
         """Find the documents that are most similar to a document, in any language.
 
         Args:
             id: The id of the document. The document itself is not returned.
             k: The maximum number of hits.
-            by: Use only one signal, `"words"` or `"angles"`. By default, all are combined.
-            offset: The number of hits to skip, for paging.
-            doc_lang: Return only documents in this language, or in one of these languages.
-            where: Return only documents with this metadata, as `{field: value or values}`.
-            concept: Return only documents that mention or are about this concept or a narrower
-                one. If there are several concepts, a document must match all of them.
-            by_concept: The number of facets: concepts that are typical of the best hits, each with
-                its number of hits.
-            exact: Do not guess translations.
+            **options: The other options of `search`, apart from `lang`.
 
         Raises:
             NotFoundError: The corpus has no document with this id.
@@ -108,10 +103,10 @@ class SearchQuestions(Handle):
             hits = kg.corpus("demo").similar("en-01", k=3)
             print([hit.id for hit in hits])
         """
-        from kosgraph.queries.search.pages import Paging
-
-        paging = Paging(k, offset, by_concept)
-        return self._searcher(by, doc_lang, where, concept, exact=exact).similar(id, paging)
+        given: dict[str, Any] = dict(options)
+        ranking = {name: given.pop(name) for name in SearchOptions.__optional_keys__ & {*given}}
+        paging = _paging(k, **given)
+        return self._searcher(**ranking).similar(id, paging)
 
     @in_bulk()
     def search_batch(
@@ -120,13 +115,9 @@ class SearchQuestions(Handle):
         *,
         lang: str | None = None,
         k: int = 10,
-        by: SignalName | None = None,
         evidence: bool = False,
-        doc_lang: str | Sequence[str] | None = None,
-        where: Where | None = None,
-        concept: str | Sequence[str] = (),
-        exact: bool = False,
         encoding: str | None = None,
+        **options: Unpack[SearchOptions],
     ) -> Run:
         """Search for many queries at once. The scores are the same as those of `search`.
 
@@ -134,26 +125,19 @@ class SearchQuestions(Handle):
             queries: A file of queries, a mapping from ids to texts, or a list of texts.
             lang: The language of the queries that do not state one. By default, it is detected.
             k: The maximum number of hits for each query.
-            by: Use only one signal, `"words"` or `"angles"`. By default, all are combined.
             evidence: Return complete `Hit` objects instead of only ids and scores. This is as slow
                 as searching for each query separately.
-            doc_lang: Return only documents in this language, or in one of these languages.
-            where: Return only documents with this metadata, as `{field: value or values}`.
-            concept: Return only documents that mention or are about this concept or a narrower
-                one. If there are several concepts, a document must match all of them.
-            exact: Do not correct typos, and do not guess translations.
             encoding: The text encoding of the file, if it is not UTF-8.
+            **options: The options of `search` that filter and score; see `SearchOptions`.
 
         Example:
             run = kg.corpus("demo").search_batch({"q1": "wheat harvest", "q2": "Goldpreis"}, k=5)
             for ranking in run:
                 print(ranking.id, [hit.id for hit in ranking])
         """
-        from kosgraph.queries.search.pages import Paging
-
-        paging = Paging(k)
+        paging = _paging(k)
         by_id = read_queries(queries, encoding)
-        searcher = self._searcher(by, doc_lang, where, concept, exact=exact)
+        searcher = self._searcher(**options)
         if not evidence:
             return _run(searcher, by_id, lang, k)
         texts, languages = _texts_and_languages(searcher, by_id, lang)
@@ -202,18 +186,18 @@ class SearchQuestions(Handle):
                 f"No query has a judgement. The query ids are {listed(list(by_id), 3)}, but the "
                 f"judgements are for {listed(list(grades), 3)}. Use the same ids in both."
             )
-        searcher, depth = self._searcher(by), max(one.depth for one in measures)
+        searcher, depth = self._searcher(by=by), max(one.depth for one in measures)
         runs = (_run(searcher, judged, lang, depth, baseline=plain) for plain in (False, True))
         found = evaluation.figures(measures, grades, *runs)
         return evaluation.SearchEvaluation(found, len(judged), len(by_id) - len(judged))
 
     def _searcher(
         self,
-        by: SignalName | None,
+        *,
+        by: SignalName | None = None,
         doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
-        *,
         exact: bool = False,
     ) -> Searcher:
         from kosgraph.queries.search.filters import Filters
@@ -221,6 +205,18 @@ class SearchQuestions(Handle):
 
         filters = Filters(doc_lang, where, several(concept))
         return Searcher(self._graph, self.name, by, filters, exact=exact)
+
+
+def _paging(
+    k: int,
+    *,
+    sort: str | Sequence[str] | None = None,
+    facet: str | Sequence[str] | None = None,
+    **others: int,
+) -> Paging:
+    from kosgraph.queries.search.paging import Paging
+
+    return Paging(k, sort=several(sort or ()), facet=several(facet or ()), **others)
 
 
 def _texts_and_languages(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import click
 
 from kosgraph.errors import ConfirmationError
+from kosgraph.queries.metadata.conditions import CONDITION
 from kosgraph.records import Record
 
 if TYPE_CHECKING:
@@ -30,16 +31,11 @@ csv_option = click.option("--csv", metavar="FILE", help="Write it to a CSV file.
 plot_option = click.option("--plot", metavar="FILE", help="Draw it into a PNG or SVG file.")
 
 
-def _conditions(
-    _: click.Context, __: click.Parameter, pairs: tuple[str, ...]
-) -> dict[str, list[str]]:
-    where: dict[str, list[str]] = {}
-    for pair in pairs:
-        field, equals, value = pair.partition("=")
-        if not equals:
-            raise click.BadParameter(f"{pair!r} is not FIELD=VALUE.")
-        where.setdefault(field, []).append(value)
-    return where
+def _conditions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    for text in given:
+        if not CONDITION.fullmatch(text):
+            raise click.BadParameter(f"{text!r} is not like FIELD=VALUE. Put < and > in quotes.")
+    return list(given)
 
 
 where_option = click.option(
@@ -47,7 +43,7 @@ where_option = click.option(
     multiple=True,
     metavar="FIELD=VALUE",
     callback=_conditions,
-    help="Only documents with this metadata. Repeat a field to allow several values.",
+    help="Only documents with this metadata; also !=, >, >=, < and <=. Repeat = to allow several.",
 )
 
 

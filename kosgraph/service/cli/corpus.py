@@ -1,9 +1,11 @@
 """`kosgraph corpus`."""
 
+import json
 from typing import Any
 
 import click
 
+from kosgraph.errors import InputError
 from kosgraph.records import Record
 from kosgraph.service.cli.common import (
     confirmed,
@@ -102,10 +104,28 @@ def export(name: str, output: str) -> Record:
 @corpus.command()
 @click.argument("name")
 @click.argument("ids", nargs=-1, required=True)
+@click.option("--missing-ok", is_flag=True, help="Ignore ids that the corpus does not have.")
 @prints_result
-def remove(name: str, ids: tuple[str, ...]) -> Record:
+def remove(name: str, ids: tuple[str, ...], missing_ok: bool) -> Record:
     """Remove documents by id."""
-    return connection().corpus(name).remove(ids)
+    return connection().corpus(name).remove(ids, missing_ok=missing_ok)
+
+
+@corpus.command()
+@click.argument("name")
+@click.argument("id")
+@click.argument("metadata")
+@prints_result
+def update(name: str, id: str, metadata: str) -> Record:
+    """Change a document's metadata, without indexing its text again.
+
+    METADATA is a JSON object, such as '{"views": 120, "draft": null}'. null removes a field.
+    """
+    try:
+        changes = json.loads(metadata)
+    except (ValueError, RecursionError):
+        raise InputError("""The metadata is not JSON. Write it like '{"views": 120}'.""") from None
+    return connection().corpus(name).update(id, changes)
 
 
 @corpus.command()

@@ -15,6 +15,8 @@ from kosgraph.service.cli.common import (
     where_option,
 )
 
+_PAGING = ("offset", "sort", "facet", "facet_limit", "by_concept")
+
 _lang = click.option("--lang", help="The query's language. Default: detect it.")
 _by = click.option("--by", type=click.Choice(SIGNALS), help="Rank by one signal. Default: all.")
 
@@ -32,6 +34,14 @@ _by = click.option("--by", type=click.Choice(SIGNALS), help="Rank by one signal.
 @where_option
 @click.option(
     "--concept", multiple=True, metavar="CONCEPT", help="Only documents under this concept."
+)
+@click.option("--sort", multiple=True, metavar="FIELD[:desc]", help="Order the hits by a field.")
+@click.option("--facet", multiple=True, metavar="FIELD", help="Count a field's values in all hits.")
+@click.option(
+    "--facet-limit",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The most values for each facet. Default: 1000.",
 )
 @click.option(
     "--by-concept",
@@ -56,29 +66,29 @@ def search(
     trec: bool,
     evidence: bool,
     encoding: str | None,
-    offset: int,
-    by_concept: int,
     **options: Any,
 ) -> Record | None:
-    """Find documents in any language, with the evidence for each hit."""
-    if [text, like, queries].count(None) != 2:
-        raise click.UsageError("Give exactly one of TEXT, --like ID and --queries FILE.")
+    """Find documents in any language, with the evidence for each hit.
+
+    With no TEXT, list the documents that the filters leave.
+    """
+    paging = {name: value for name in _PAGING if (value := options.pop(name))}
+    if [text, like, queries].count(None) < 2:
+        raise click.UsageError("Give only one of TEXT, --like ID and --queries FILE.")
     if queries is None and (trec or evidence):
         raise click.UsageError("--trec and --evidence require --queries FILE.")
-    if queries is not None and (offset or by_concept):
-        raise click.UsageError("--offset and --by-concept cannot be used with --queries.")
+    if queries is not None and paging:
+        raise click.UsageError("--offset, --sort and facets cannot be used with --queries.")
     if like is not None and lang:
         raise click.UsageError(
             "--like uses the document's own language. To filter the hits, use --doc-lang."
         )
     target = connection().corpus(corpus)
-    if text is not None:
-        return target.search(text, lang=lang, offset=offset, by_concept=by_concept, **options)
     if like is not None:
-        return target.similar(like, offset=offset, by_concept=by_concept, **options)
-    run = target.search_batch(
-        str(queries), lang=lang, evidence=evidence, encoding=encoding, **options
-    )
+        return target.similar(like, **paging, **options)
+    if queries is None:
+        return target.search(text, lang=lang, **paging, **options)
+    run = target.search_batch(queries, lang=lang, evidence=evidence, encoding=encoding, **options)
     if not trec:
         return run
     click.echo("".join(f"{line}\n" for line in run.trec()), nl=False)

@@ -1,6 +1,6 @@
 """Endpoints for corpora, their documents, and search."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict, Field
@@ -22,8 +22,9 @@ from kosgraph.store.documents import Document
 router = Router(prefix="/api/corpora", tags=["Corpora and search"])
 
 By = Annotated[SignalName | None, Field(description="Use only this ranking.")]
-Metadata = bool | int | float | fields.Text | list[fields.Phrase] | None
+Metadata = bool | int | float | fields.Text | list[Any] | dict[str, Any] | None
 MeasureName = Annotated[str, Field(pattern="^(nDCG|AP|RR|P|R|Success)@[1-9][0-9]{0,2}$")]
+MissingOk = Annotated[bool, Field(description="Ignore ids that the corpus does not have.")]
 Grade = Annotated[int, Field(ge=0, le=100)]
 
 
@@ -59,6 +60,17 @@ class AddDocumentsRequest(RequestModel):
 
 class RemoveDocumentsRequest(RequestModel):
     ids: fields.Batch[fields.Phrase | int]
+    missing_ok: MissingOk = False
+
+
+class RemoveDocumentRequest(RequestModel):
+    missing_ok: MissingOk = False
+
+
+class UpdateDocumentRequest(RequestModel):
+    """The fields to set. null removes a field, and the other fields stay."""
+
+    metadata: fields.ById[Metadata]
 
 
 class RankingRequest(RequestModel):
@@ -72,12 +84,21 @@ class RankingRequest(RequestModel):
 
 class PagedRequest(RankingRequest):
     offset: int = Field(0, ge=0, le=limits.MAX_OFFSET, description="How many hits to skip.")
+    sort: fields.Phrases = Field([], description="Order by `FIELD` or `FIELD:desc`.")
+    facet: fields.Phrases = Field([], description="The fields whose values to count in all hits.")
+    facet_limit: fields.K = limits.MAX_K
     by_concept: int = Field(0, ge=0, le=limits.MAX_LIST, description="How many concept facets.")
 
 
 class SearchRequest(PagedRequest):
-    text: fields.QueryText = Field(examples=["gold prices"], description="The query.")
+    text: fields.QueryText | None = Field(
+        None, examples=["gold prices"], description="The query. With none, documents are listed."
+    )
     lang: fields.TextLanguage = None
+
+
+class PostedSearchRequest(SearchRequest):
+    where: fields.JsonWhere = Field([])  # type: ignore[assignment]
 
 
 class SimilarRequest(PagedRequest):
@@ -87,6 +108,7 @@ class SimilarRequest(PagedRequest):
 class SearchBatchRequest(RankingRequest):
     queries: fields.Batch[fields.QueryText] | fields.ById[fields.QueryText]
     lang: fields.TextLanguage = None
+    where: fields.JsonWhere = Field([])  # type: ignore[assignment]
     evidence: bool = Field(False, description="Explain why each hit matches.")
 
 
@@ -115,6 +137,12 @@ def corpus_details(kg: Kg, corpus: str) -> CorpusDetails:
 @router.answer("GET", "/{corpus}/search")
 def search(kg: Kg, corpus: str, params: Annotated[SearchRequest, Query()]) -> Hits:
     """Search in any language. Each hit includes the evidence for its match."""
+    return kg.corpus(corpus).search(**params.model_dump())
+
+
+@router.answer("POST", "/{corpus}/search")
+def search_by_post(kg: Kg, corpus: str, params: PostedSearchRequest) -> Hits:
+    """The same search with a JSON body, in which `where` may also map fields to values."""
     return kg.corpus(corpus).search(**params.model_dump())
 
 
@@ -166,13 +194,21 @@ def put_document(
     return kg.corpus(corpus).add([values])
 
 
+@router.answer("PATCH", "/{corpus}/documents/{id:path}", WRITE)
+def update_document(kg: Kg, corpus: str, id: str, params: UpdateDocumentRequest) -> CorpusChange:
+    """Change a document's metadata, without indexing its text again. Needs the token."""
+    return kg.corpus(corpus).update(id, **params.model_dump())
+
+
 @router.answer("DELETE", "/{corpus}/documents/{id:path}", WRITE)
-def remove_document(kg: Kg, corpus: str, id: str) -> CorpusChange:
+def remove_document(
+    kg: Kg, corpus: str, id: str, params: Annotated[RemoveDocumentRequest, Query()]
+) -> CorpusChange:
     """Remove one document. Needs the token."""
-    return kg.corpus(corpus).remove(id)
+    return kg.corpus(corpus).remove(id, **params.model_dump())
 
 
 @router.answer("POST", "/{corpus}/remove", WRITE)
 def remove_documents(kg: Kg, corpus: str, params: RemoveDocumentsRequest) -> CorpusChange:
-    """Remove documents. If any id is unknown, nothing is removed. Needs the token."""
-    return kg.corpus(corpus).remove(params.ids)
+    """Remove documents. By default, none is removed if an id is unknown. Needs the token."""
+    return kg.corpus(corpus).remove(**params.model_dump())

@@ -1,12 +1,12 @@
 """The types of request fields. They carry the limits and descriptions that OpenAPI shows."""
 
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import PydanticKnownError
 
+from kosgraph.queries.metadata.conditions import conditions
 from kosgraph.service.http import limits
-from kosgraph.store.metadata import as_texts
 
 T = TypeVar("T")
 
@@ -34,17 +34,10 @@ def at_most(entries: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _by_field(conditions: list[str]) -> dict[str, list[str]]:
-    pairs = [condition.split("=", 1) for condition in conditions]
-    return {field: [value for name, value in pairs if name == field] for field, _ in pairs}
-
-
-def _as_conditions(given: object) -> object:
-    """A JSON body may also use the Python API's form: a mapping from fields to values."""
-    if not isinstance(given, dict):
-        return given
-    texts = ((field, as_texts(values)) for field, values in given.items())
-    return [f"{field}={text}" for field, some in texts for text in some or [""]]
+def _bounded(where: dict[str, Any]) -> dict[str, Any]:
+    if sum(len(one.values) for one in conditions(where)) > limits.MAX_LIST:
+        raise ValueError(f"at most {limits.MAX_LIST} values are allowed")
+    return where
 
 
 Text = Annotated[str, Field(max_length=limits.MAX_TEXT)]
@@ -70,8 +63,11 @@ Batch = Annotated[list[T], _BATCH_SIZE]
 ById = Annotated[dict[Phrase, T], _BATCH_SIZE, at_most(limits.MAX_BATCH)]
 Texts = Annotated[Batch[Text] | ById[Text], Field(description="A list, or a mapping from ids.")]
 Where = Annotated[
-    list[Annotated[Phrase, Field(pattern="^[^=]+=")]],
-    Field(max_length=limits.MAX_LIST, description="Metadata filters, each as FIELD=VALUE."),
-    BeforeValidator(_as_conditions),
-    PlainSerializer(_by_field),
+    list[Annotated[Phrase, Field(pattern="^[^=]+[=<>]")]],
+    Field(max_length=limits.MAX_LIST, description="Filters such as `topic=metals` or `views>100`."),
 ]
+_Value = bool | int | Number | Phrase
+_Values = _Value | list[_Value]
+_ByField = dict[Phrase, _Values | dict[Literal["=", "!=", ">", ">=", "<", "<="], _Values]]
+# A JSON body may also use the Python API's mapping from fields to values.
+JsonWhere = Where | Annotated[_ByField, at_most(limits.MAX_LIST), AfterValidator(_bounded)]

@@ -37,6 +37,7 @@ class AtomsRequest(RequestModel):
 class WeightedAtomsRequest(AtomsRequest):
     """In a JSON body, `weights` may also map document ids or headwords to numbers."""
 
+    where: fields.JsonWhere = Field([])  # type: ignore[assignment]
     weights: fields.Phrase | fields.ById[fields.Number] | None = None  # type: ignore[assignment]
 
 

@@ -3,6 +3,9 @@ import { address, h, languageName, own } from "../dom.js";
 import * as parts from "../parts.js";
 import { hitCard } from "./search.js";
 
+const written = (value) =>
+  Array.isArray(value) ? value.map(written).join(", ") : typeof value === "object" ? JSON.stringify(value) : String(value);
+
 export default async function oneDocument({ corpus, id }) {
   if (!corpus || !id) throw new Error("This address does not identify a document. Use Search to find one.");
   const [found, { vocabularies }] = await Promise.all([
@@ -32,7 +35,7 @@ export default async function oneDocument({ corpus, id }) {
       h("div.row", await Promise.all(found.subjects.map(subject))),
       h(
         "div.row",
-        facts.map(([name, value]) => h("span.tag", own(name), ": ", own(String(value)))),
+        facts.map(([name, value]) => h("span.tag", own(name), ": ", own(written(value)))),
       ),
       parts.quiet(
         h("a", { href: address("text", { vocab: vocabularies[0], text }) }, "Analyse this text"),

@@ -269,7 +269,7 @@ def test_the_command_prints_hits_and_json(cli, news):
     assert cli.json("search", "--like", "wheat", "--corpus", news.name)["results"]
     refused = cli.run("search", "--like", "wheat", "--corpus", news.name, "--lang", "de")
     assert (refused.exit_code, "--doc-lang" in refused.output) == (2, True)
-    assert cli.run("search", "--corpus", news.name).exit_code == 2
+    assert cli.run("search", "gold", "--like", "1", "--corpus", news.name).exit_code == 2
 
 
 @pytest.fixture

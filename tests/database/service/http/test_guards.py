@@ -16,6 +16,7 @@ DOCUMENT = {"text": "gold", "subjects": []}
 WRITES = [
     ("POST", "/api/corpora/guarded/documents", {"documents": [DOCUMENT]}),
     ("PUT", "/api/corpora/guarded/documents/1", DOCUMENT),
+    ("PATCH", "/api/corpora/guarded/documents/1", {"metadata": {"views": 1}}),
     ("DELETE", "/api/corpora/demo/documents/en-01", None),
     ("POST", "/api/corpora/demo/remove", {"ids": ["en-01"]}),
     ("POST", "/v1/projects/demo:demo-en/learn", [DOCUMENT]),

@@ -74,7 +74,7 @@ def test_json_lines_and_arrays(tmp_path):
         {"text": "y", "lang": "pt_br", "corpus": "mine", "tags": ["a", "b"]},
     ]
     expected = [
-        Document("x", "7", "T", meta={"url": "u", "n": 2, "deep": '{"a": 1}'}),
+        Document("x", "7", "T", meta={"url": "u", "n": 2, "deep": {"a": 1}}),
         Document("y", lang="pt-BR", meta={"corpus": "mine", "tags": ["a", "b"]}),
     ]
     lines = "\r\n\r\n".join(map(json.dumps, records))

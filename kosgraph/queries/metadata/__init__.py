@@ -1,0 +1,1 @@
+"""Filter, sort and count documents by their metadata."""
