@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from kosgraph.arrays import Ints, Mask
+from kosgraph.arrays import Floats, Ints, Mask
 from kosgraph.store.documents import full_text
 from kosgraph.store.membership import Membership, MembershipBuilder
 from kosgraph.text.compounds import hyphenated_words
@@ -26,12 +26,12 @@ class PassageIndex:
     spans: Ints  # for each passage, its start and end in the document's text
 
     @classmethod
-    def of(cls, texts: Iterable[tuple[int, str]]) -> "PassageIndex":
-        """`texts` are documents' positions with their texts, in any order."""
+    def of(cls, texts: Iterable[tuple[int, str, str]]) -> "PassageIndex":
+        """`texts` has documents' positions, titles and texts. Each passage includes the title."""
         found, rows = MembershipBuilder(), []
-        for document, text in texts:
+        for document, title, text in texts:
             for start, end in passages(text):
-                passage = text[start:end]
+                passage = full_text(title, text[start:end])
                 found.add(chain(words(passage), _hyphenated(passage)))
                 rows.append((document, start, end))
         table = np.array(rows, np.int32).reshape(-1, 3)
@@ -42,6 +42,15 @@ class PassageIndex:
     def starts(self) -> Ints:
         """The first passage of each document that has any."""
         return np.flatnonzero(np.diff(self.owners, prepend=-1))
+
+    @cached_property
+    def documents(self) -> Ints:
+        return self.owners[self.starts]
+
+    @cached_property
+    def lengths(self) -> Floats:
+        lengths: Floats = np.ones(len(self.words.names), np.float32) @ self.words.counts
+        return lengths
 
     def of_document(self, document: int) -> slice:
         return slice(*np.searchsorted(self.owners, [document, document + 1]).tolist())
@@ -71,7 +80,7 @@ class TextIndex:
         """`texts` has documents' positions, titles and texts. It is read once, as a stream."""
         titles, hyphenated, places = MembershipBuilder(), MembershipBuilder(), []
 
-        def long_texts() -> Iterable[tuple[int, str]]:
+        def long_texts() -> Iterable[tuple[int, str, str]]:
             for document, title, text in texts:
                 in_title, joined = words(title), _hyphenated(full_text(title, text))
                 if in_title or joined:
@@ -79,7 +88,7 @@ class TextIndex:
                     hyphenated.add(joined)
                     places.append(document)
                 if len(text.encode(errors="replace")) > _BYTES_OF_A_LONG_TEXT:
-                    yield document, text
+                    yield document, title, text
 
         long, columns = PassageIndex.of(long_texts()), np.array(places, np.int32)
         return cls(titles.built(columns, documents), hyphenated.built(columns, documents), long)

@@ -20,6 +20,7 @@ MatchReason: TypeAlias = Literal[
     "compound",
     "hyphenation",
     "typo",
+    "prefix",
     "label",
     "dictionary",
     "lookalike",
@@ -90,7 +91,7 @@ class WordMatch(Record):
         term: The term in the document.
         reason: In one language, `stem` for the word itself or a word with its stem, `lemma` for an
             irregular inflection, `accents`, `variant` for another standard spelling, `compound`,
-            `hyphenation`, or `typo`. Across languages, `label` if a concept's labels or notes
+            `hyphenation`, `typo`, `prefix`. Across languages, `label` if a concept's labels or notes
             translate the word as the term, `dictionary` if a dictionary does, `lookalike` if
             either translates a part or a word that is spelt similarly, and `spelling` if the two
             seem to be the same name or cognates.

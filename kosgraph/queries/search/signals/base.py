@@ -1,5 +1,6 @@
 """The interface between search and a ranking signal."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from kosgraph.queries.search.bm25 import Ranked
 from kosgraph.queries.search.results import Correction, LabelledConcept, Mark
 from kosgraph.records import Record
 from kosgraph.store.snapshot import Snapshot
+from kosgraph.store.text_index import PassageIndex
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class SearchContext:
     allowed: Mask | None  # the documents that pass the filters; None without filters
     by: str | None  # the only signal to use; None for all
     exact: bool = False  # whether corrections and guesses are off
+    prefix: bool = False  # whether a query's last word may be incomplete
 
 
 class Query(NamedTuple):
@@ -41,6 +44,7 @@ class HitText(NamedTuple):
     title: str
     text: str
     stored: tuple[str, str]  # the title and the text with their original white space
+    passage: tuple[int, int] = 0, sys.maxsize  # the part of `text` to take the snippet from
 
 
 class Contribution(NamedTuple):
@@ -69,7 +73,8 @@ class QueryResult(NamedTuple):
     """A signal's scores for one query.
 
     `explain` takes some hits, each with the amount that this signal added to its score, and
-    returns an explanation of each.
+    returns an explanation of each. `score_passages` takes the passages of some hits, and those
+    hits, and returns a score of 0 or more for each passage.
     """
 
     scores: Floats
@@ -78,6 +83,7 @@ class QueryResult(NamedTuple):
     unmatched: Sequence[str] = ()  # the query's words that match nothing
     corrections: Sequence[Correction] = ()
     advice: str = ""  # how the query could be served better
+    score_passages: Callable[[PassageIndex, Sequence[HitText]], Floats] | None = None
 
 
 class Scorer(ABC):

@@ -111,11 +111,14 @@ class AngleSignal(base.Signal):
         return base.QueryResult(scores, explain)
 
     def explain(self, text: str, document: int) -> AngleEvidence:
-        if text not in self._vectors:
-            self._vectors[text] = self._query_space.query_vectors([text])[0]
-        query = self._vectors[text]
+        query = self._vector_of(text)
         vector, passage = self._best_match(query, document)
         return AngleEvidence(self._space.name, self._finder.concepts(query, vector), passage)
+
+    def _vector_of(self, text: str) -> Floats:
+        if text not in self._vectors:
+            self._vectors[text] = self._query_space.query_vectors([text])[0]
+        return self._vectors[text]
 
     @abstractmethod
     def _project(self, queries: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """Score documents by a model's encodings of their passages."""
 
 import math
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,8 +10,11 @@ from kosgraph.arrays import Floats, Ints
 from kosgraph.graph.cache import Key
 from kosgraph.queries.angles.geometry import rows_per_product, unit
 from kosgraph.queries.search.signals.angles.angle_signal import AngleSignal, VectorScorer
+from kosgraph.queries.search.signals.base import HitText, Query, QueryResult
 from kosgraph.store.document_rows import document_rows
+from kosgraph.store.documents import full_text
 from kosgraph.store.encodings import Encoding, encodings_of
+from kosgraph.store.text_index import PassageIndex
 
 _WHOLE_TEXT_WEIGHT = 0.5
 _MODEL_WEIGHT = 1.5
@@ -42,6 +45,29 @@ class PassageScorer(VectorScorer):
 
 
 class ModelSignal(AngleSignal):
+    def search(self, query: Query) -> QueryResult:
+        return super().search(query)._replace(score_passages=partial(self._passages, query.text))
+
+    def _passages(self, text: str, passages: PassageIndex, hits: Sequence[HitText]) -> Floats:
+        """A passage's score is the best cosine of the encoded runs whose middle it contains."""
+        scores, query = np.zeros(len(passages.owners)), unit(self._vector_of(text)[None])[0]
+        encodings = self._encodings(np.array([hit.document for hit in hits], int))
+        for hit in hits:
+            own, found = (
+                passages.of_document(hit.document),
+                encodings.get(self._snapshot.ids[hit.document]),
+            )
+            if found and own.stop > own.start:
+                runs = slice(len(found.vectors) > 1, None)  # the first vector is of the whole text
+                middles = (
+                    found.spans[runs].mean(axis=1)
+                    - len(full_text(*hit.stored))
+                    + len(hit.stored[1])
+                )
+                places = np.searchsorted(passages.spans[own, 0], middles, "right").clip(1) - 1
+                np.maximum.at(scores[own], places, found.vectors[runs] @ query)
+        return scores
+
     def _project(self, queries: Floats) -> Floats:
         return unit(queries)
 

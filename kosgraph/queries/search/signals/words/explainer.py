@@ -102,8 +102,8 @@ class Explainer:
 
         in_title, in_text = self._concept_marks(hit, uris)
         found, focus = snippets.occurrences(hit.text, weights), None
-        if found:
-            focus = snippets.best_start(found, weights)
+        if shown := [one for one in found if hit.passage[0] <= one.start < hit.passage[1]]:
+            focus = snippets.best_start(shown, weights)
         elif in_text:
             focus = in_text[0].start
 
@@ -168,7 +168,7 @@ class Explainer:
         if translation:
             reason = _REASONS[translation.reasons[cause]]
         elif asked.form != asked.typed:
-            reason = "typo"
+            reason = "prefix" if asked.completions else "typo"
         else:
             reason = reason_for(cause, len(set(stems([asked.form, term], language))) == 1)
         shown = self._signal.snapshot.spellings.get(term, term)

@@ -31,6 +31,7 @@ class FormDifference(IntEnum):
     DERIVATION = 8  # only the same stem
     COMPOUND = 16
     HYPHENATION = 32
+    COMPLETION = 64
 
 
 @dataclass(frozen=True)

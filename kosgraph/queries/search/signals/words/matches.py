@@ -1,15 +1,23 @@
 """What the words and the concepts of some queries match, and what each match scores."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import vstack
 
-from kosgraph.arrays import Floats, Ints, Sparse, columns_of, values_of
+from kosgraph.arrays import Floats, Ints, Mask, Sparse, columns_of, only_columns, sparse, values_of
+from kosgraph.queries.search import bm25
 from kosgraph.queries.search.signals.words.label_index import QueryConcept
 from kosgraph.queries.search.signals.words.query_words import QueryWord
+from kosgraph.queries.search.signals.words.weighted_terms import WeightedTerms
 from kosgraph.queries.translation.corpus_translator import Translation
 from kosgraph.queries.translation.links import Links
+from kosgraph.store.text_index import PassageIndex
+
+_PASSAGE_SCORES_AT_ONCE = 1 << 22
 
 
 class Expansion(NamedTuple):
@@ -30,13 +38,73 @@ class Matches:
     impacts: Sparse  # (words, then concepts) × documents
     doubtful: Sparse  # words × documents: the impacts that only unreliable translations give
     expansions: dict[str, Expansion]  # by the documents' language
+    weighted: list[WeightedTerms]
     corrections: dict[str, list[str]]
+    passages: PassageIndex  # of the long documents
 
     def scores(self, query: int) -> Floats:
         rows = columns_of(self.queries, query)
-        own = self.impacts if len(rows) == self.impacts.shape[0] else self.impacts[rows]
-        found: Floats = np.ones(len(rows), np.float32) @ own
+        found = _sum_of_rows(self.impacts, rows)
         for word in rows[rows < len(self.words)].tolist() if self.doubtful.nnz else ():
             documents = columns_of(self.doubtful, word)
             found[documents[found[documents] == values_of(self.doubtful, word)]] = 0
+        if len(long := self.passages.documents):
+            found[long] = self._blended(found[long], _sum_of_rows(self._passage_impacts, rows))
         return found
+
+    def best(self, allowed: Mask | None, k: int) -> list[bm25.Ranked]:
+        """Each query's k best documents, if no match is doubtful."""
+        long = self.passages.documents
+        if len(long):
+            short = np.ones(self.impacts.shape[1], bool) if allowed is None else allowed.copy()
+            is_allowed, short[long] = short[long], False
+            found = bm25.best_of_each(self.queries, only_columns(self.impacts, short), k)
+            rankings = zip(found, self._scores_of_long_documents(), strict=True)
+            return [_merged(one, (long, scores * is_allowed), k) for one, scores in rankings]
+        impacts = self.impacts if allowed is None else only_columns(self.impacts, allowed)
+        return bm25.best_of_each(self.queries, impacts, k)
+
+    def passage_impacts(self, passages: PassageIndex) -> Sparse:
+        """(Words, then concepts) × passages. Concepts add nothing."""
+        nothing = sparse([], [], (len(self.words), len(passages.owners)))
+        impacts = sum((one.passage_impacts(passages) for one in self.weighted), nothing)
+        return vstack([impacts, sparse([], [], (len(self.concepts), impacts.shape[1]))], "csr")
+
+    def passage_scores(self, passages: PassageIndex) -> Floats:
+        """The scores of some passages, if there is only one query."""
+        return _sum_of_rows(self.passage_impacts(passages), columns_of(self.queries, 0))
+
+    @cached_property
+    def _passage_impacts(self) -> Sparse:
+        return self.passage_impacts(self.passages)
+
+    def _scores_of_long_documents(self) -> Iterator[Floats]:
+        wholes = self.impacts[:, self.passages.documents]
+        step = _PASSAGE_SCORES_AT_ONCE // len(self.passages.owners) + 1
+        for start in range(0, self.queries.shape[0], step):
+            some = self.queries[start : start + step]
+            yield from self._blended(
+                (some @ wholes).toarray(), (some @ self._passage_impacts).toarray()
+            )
+
+    def _blended(self, wholes: Floats, passages: Floats) -> Floats:
+        """A long document's score is the mean of its own and that of its best passage."""
+        best = np.maximum.reduceat(passages, self.passages.starts, axis=-1)
+        blended: Floats = (wholes + best) / 2 * (wholes > 0)
+        return blended
+
+
+def _sum_of_rows(matrix: Sparse, rows: Ints) -> Floats:
+    own = matrix if len(rows) == matrix.shape[0] else matrix[rows]
+    total: Floats = np.ones(len(rows), np.float32) @ own
+    return total
+
+
+def _merged(first: bm25.Ranked, second: bm25.Ranked, k: int) -> bm25.Ranked:
+    """The k best of two sets of scored documents. Only the first is ranked already."""
+    (documents, scores), (others, other_scores) = first, second
+    chosen = other_scores >= scores[-1] if len(scores) == k else other_scores > 0
+    documents = np.concatenate([documents, others[chosen]])
+    scores = np.concatenate([scores, other_scores[chosen]])
+    order = np.lexsort((documents, -scores))[:k]
+    return documents[order], scores[order]

@@ -21,6 +21,7 @@ class QueryWord(NamedTuple):
     times: int = 1
     joined: tuple[str, ...] = ()  # closed forms that it makes with its neighbours
     in_phrase: bool = False  # it is translated only as part of a phrase
+    completions: tuple[str, ...] = ()  # of a word that is still being typed, the likeliest first
 
 
 def query_words(text: str, language: str, terms: Membership) -> list[QueryWord]:

@@ -26,6 +26,7 @@ _DIFFERENCES: dict[FormDifference, tuple[float, MatchReason]] = {
     FormDifference.ACCENTS: (0.45, "accents"),
     FormDifference.HYPHENATION: (0.45, "hyphenation"),
     FormDifference.COMPOUND: (0.3, "compound"),
+    FormDifference.COMPLETION: (0.6, "prefix"),
 }
 _WEIGHTS = np.array(
     [
@@ -74,11 +75,13 @@ class WordForms:
 
     def expand(self, words: Sequence[QueryWord]) -> tuple[Links, Ints]:
         """Links from the words to rows, sorted by word, and the differences of each link."""
-        asked = [(at, word.form) for at, word in enumerate(words)]
-        asked += [(at, form) for at, word in enumerate(words) for form in word.joined]
-        owners, forms = np.array([at for at, _ in asked], np.intp), [form for _, form in asked]
-        form, row, differences = self.find(forms)
-        differences[form >= len(words)] |= FormDifference.HYPHENATION
+        asked = [(at, word.form, 0) for at, word in enumerate(words)]
+        for at, word in enumerate(words):
+            asked += [(at, form, FormDifference.HYPHENATION) for form in word.joined]
+            asked += [(at, form, FormDifference.COMPLETION) for form in word.completions]
+        owners, extra = (np.array([one[part] for one in asked], np.int32) for part in (0, 2))
+        form, row, differences = self.find([form for _, form, _ in asked])
+        differences |= extra[form]
         least = Links(owners[form], row, -differences.astype(float)).strongest()
         return Links(owners[form], row, _WEIGHTS[differences]).only(least), differences[least]
 

@@ -9,7 +9,7 @@ from operator import add
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from kosgraph.arrays import Floats, Mask, Sparse, binary, only_columns, sparse
+from kosgraph.arrays import Floats, Mask, Sparse, binary, sparse
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.multilingual.partitions import (
     LanguagePartition,
@@ -18,6 +18,10 @@ from kosgraph.queries.multilingual.partitions import (
 )
 from kosgraph.queries.search import bm25
 from kosgraph.queries.search.signals.base import Query, QueryResult, SearchContext, Signal
+from kosgraph.queries.search.signals.words.completions import (
+    TRANSLATED_COMPLETIONS,
+    with_completions,
+)
 from kosgraph.queries.search.signals.words.explainer import Explainer
 from kosgraph.queries.search.signals.words.label_index import LabelIndex, QueryConcept
 from kosgraph.queries.search.signals.words.matches import Expansion, Matches
@@ -29,6 +33,7 @@ from kosgraph.queries.search.signals.words.query_words import (
     with_phrases,
 )
 from kosgraph.queries.search.signals.words.typos import correction
+from kosgraph.queries.search.signals.words.weighted_terms import WeightedTerms
 from kosgraph.queries.search.signals.words.word_forms import WordForms
 from kosgraph.queries.selection import concept_documents
 from kosgraph.queries.translation.advice import dictionary_advice
@@ -62,6 +67,7 @@ class WordSignal(Signal):
     source_names: list[str]  # of the thesauri and the dictionaries that they were learned from
     dictionary_advice: str
     exact: bool
+    prefix: bool
 
     @classmethod
     def of(cls, context: SearchContext, language: str) -> "WordSignal":
@@ -91,6 +97,7 @@ class WordSignal(Signal):
             [name for _, name in sources.in_graph],
             dictionary_advice(dictionaries, language, main, snapshot.corpus) if main else "",
             context.exact,
+            context.prefix,
         )
 
     @property
@@ -99,7 +106,7 @@ class WordSignal(Signal):
         return not self.translators
 
     def search(self, query: Query) -> QueryResult:
-        matches = self._match([query.text], only_keywords=query.document is not None)
+        matches = self.match([query.text], only_keywords=query.document is not None)
         explainer = Explainer(self, matches, query.text)
         scores = matches.scores(0)
         return QueryResult(
@@ -111,32 +118,22 @@ class WordSignal(Signal):
             self.dictionary_advice
             if query.document is None and explainer.lacks_translations()
             else "",
+            lambda passages, _: matches.passage_scores(passages),
         )
 
     def scores(self, queries: Sequence[str]) -> Iterator[Floats]:
-        return map(self._match(queries).scores, range(len(queries)))
+        return map(self.match(queries).scores, range(len(queries)))
 
     def best(
         self, queries: Sequence[str], allowed: Mask | None, k: int
     ) -> list[bm25.Ranked] | None:
-        if self.translators:  # the shortcut cannot leave out doubtful matches
-            return None
-        matches = self._match(queries)
-        impacts = matches.impacts if allowed is None else only_columns(matches.impacts, allowed)
-        return bm25.best_of_each(matches.queries, impacts, k)
+        # The shortcut cannot leave out doubtful matches.
+        return None if self.translators else self.match(queries).best(allowed, k)
 
-    def _match(self, texts: Sequence[str], *, only_keywords: bool = False) -> Matches:
-        language, terms = self.labels.language, self.snapshot.terms
-        word_lists = [
-            self._keywords(text) if only_keywords else query_words(text, language, terms)
-            for text in texts
-        ]
-        alone = {word.form for some in word_lists for word in some if not word.joined}
-        if corrections := self._corrections(alone):
-            word_lists = [corrected(some, corrections, language) for some in word_lists]
-        if self.translators and not only_keywords:
-            known = [one.translator.source for one in self.translators.values()]
-            word_lists = list(map(partial(with_phrases, known=known), word_lists, texts))
+    def match(self, texts: Sequence[str], *, only_keywords: bool = False) -> Matches:
+        word_lists, corrections = (
+            (list(map(self._keywords, texts)), {}) if only_keywords else self._read(texts)
+        )
         concept_lists = list(map(self.labels.find, texts))
         distinct = sorted({word for some in word_lists for word in some})
         concepts = sorted({concept for some in concept_lists for concept in some})
@@ -152,16 +149,52 @@ class WordSignal(Signal):
         )
         expansions = {name: self._expansion(distinct, name) for name in self.partitions}
         repeats = np.array([word.times for word in distinct], float)
-        parts = {
-            name: self._impacts(self.partitions[name], one.links, repeats)
+        weighted = {
+            name: WeightedTerms.of(
+                self.postings,
+                self.partitions[name],
+                one.links,
+                repeats,
+                bm25.K1 if one.translation else _OWN_LANGUAGE_K1,
+            )
             for name, one in expansions.items()
         }
+        parts = {name: one.impacts for name, one in weighted.items()}
         nothing = sparse([], [], (len(distinct), len(self.snapshot.ids)))
         impacts = reduce(add, list(parts.values()) or [nothing])
         doubtful = sum((self._doubtful(parts[n], expansions[n]) for n in self.translators), nothing)
         if concepts:
             impacts = vstack([impacts, self._concept_impacts(concepts)], format="csr")
-        return Matches(distinct, concepts, queries, impacts, doubtful, expansions, corrections)
+        return Matches(
+            distinct,
+            concepts,
+            queries,
+            impacts,
+            doubtful,
+            expansions,
+            list(weighted.values()),
+            corrections,
+            self.snapshot.texts.passages,
+        )
+
+    def _read(self, texts: Sequence[str]) -> tuple[list[list[QueryWord]], dict[str, list[str]]]:
+        """The words of each query, and the corrections that were made to them."""
+        language, snapshot = self.labels.language, self.snapshot
+        translators = [one.translator for one in self.translators.values()]
+        queries = [query_words(text, language, snapshot.terms) for text in texts]
+        if self.prefix:
+            queries = [
+                with_completions(query, text, language, snapshot, translators)
+                for query, text in zip(queries, texts, strict=True)
+            ]
+        alone = {
+            one.form for query in queries for one in query if not (one.joined or one.completions)
+        }
+        if corrections := self._corrections(alone):
+            queries = [corrected(query, corrections, language) for query in queries]
+        if known := [one.source for one in translators]:
+            queries = list(map(partial(with_phrases, known=known), queries, texts))
+        return queries, corrections
 
     def _keywords(self, text: str) -> list[QueryWord]:
         """The words of a document that have the highest TF-IDF."""
@@ -194,27 +227,18 @@ class WordSignal(Signal):
         if self.forms and language == self.labels.language:
             return Expansion(*self.forms.expand(query))
         translator = self.translators[language]
-        forms = ["" if word.in_phrase else word.form.replace("-", "") for word in query]
-        translation = translator.translate(forms, guess=not self.exact)
-        word, stem, weight = translation.links
+        asked = [
+            (at, word.form.replace("-", "")) for at, word in enumerate(query) if not word.in_phrase
+        ]
+        for at, word in enumerate(query):
+            asked += [(at, form) for form in word.completions[:TRANSLATED_COMPLETIONS]]
+        translation = translator.translate([form for _, form in asked], guess=not self.exact)
+        form, stem, weight = translation.links
         link, terms = translator.words_of(stem)
-        rows = self.partitions[language].terms[terms]
-        return Expansion(Links(word[link], rows, weight[link]), link, translation)
-
-    def _impacts(self, partition: LanguagePartition, links: Links, repeats: Floats) -> Sparse:
-        counts, size = self.postings.counts, len(repeats)
-        total, confidence = counts.shape[1], links.peaks(size)
-        weights = links.weight / confidence[links.start]
-        pooled = sparse(links.start, links.end, (size, counts.shape[0]), weights) @ counts
-        frequencies = bm25.frequencies(pooled)
-        if partition.documents is not None:
-            # A word that is common in a small partition must not count as rare in the corpus.
-            pooled = only_columns(pooled, partition.documents)
-            within = (bm25.frequencies(pooled) - 1) * total / partition.size
-            frequencies = np.maximum(frequencies, within)
-        importance = repeats * np.sqrt(confidence) * bm25.idf(frequencies, total)
-        k1 = _OWN_LANGUAGE_K1 if partition.lexicon.language == self.labels.language else bm25.K1
-        return bm25.impacts(pooled, importance, self.postings.norms, k1)
+        owners = np.array([at for at, _ in asked], np.intp)
+        links = Links(owners[form[link]], self.partitions[language].terms[terms], weight[link])
+        best = links.strongest()
+        return Expansion(links.only(best), link[best], translation)
 
     def _doubtful(self, impacts: Sparse, expansion: Expansion) -> Sparse:
         """The impacts on the documents that no reliable translation reaches."""
