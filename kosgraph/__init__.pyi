@@ -72,6 +72,7 @@ from .queries.search.results import (
     Ranking as Ranking,
     Run as Run,
     Scored as Scored,
+    ScoredPassage as ScoredPassage,
     SharedConcept as SharedConcept,
     Snippet as Snippet,
     ValueCount as ValueCount,

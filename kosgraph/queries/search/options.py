@@ -15,6 +15,8 @@ class SearchOptions(TypedDict, total=False):
     where: Where | None
     concept: str | Sequence[str]
     exact: bool
+    operators: bool
+    prefix: bool
 
 
 class PageOptions(SearchOptions, total=False):
@@ -25,3 +27,4 @@ class PageOptions(SearchOptions, total=False):
     facet: str | Sequence[str]
     facet_limit: int
     by_concept: int
+    passages: int

@@ -8,10 +8,11 @@ import numpy as np
 
 from kosgraph.errors import listed
 from kosgraph.queries.search import snippets
+from kosgraph.queries.search.best_passages import best_passages
 from kosgraph.queries.search.filters import concept_facets
 from kosgraph.queries.search.fusion import Fused, fuse
 from kosgraph.queries.search.paging import Paging
-from kosgraph.queries.search.results import Evidence, Hit, Hits, Mark, Snippet
+from kosgraph.queries.search.results import Evidence, Hit, Hits, Mark, ScoredPassage, Snippet
 from kosgraph.queries.search.signals.base import (
     Contribution,
     Explanation,
@@ -37,6 +38,10 @@ def page(
     ids = [context.snapshot.ids[at] for at in documents]
     stored = contents(context.graph, context.snapshot.corpus, ids)
     texts = {at: _hit_text(context, at, one) for at, one in zip(documents, stored, strict=True)}
+    long = context.snapshot.texts.passages.documents
+    divided = [one for at, one in texts.items() if paging.passages or at in long]
+    passages = best_passages(divided, results, parts, max(paging.passages, 1)) if divided else {}
+    texts |= {at: _within(texts[at], some[0]) for at, some in passages.items() if some}
 
     explanations = defaultdict(list)
     for result, part in zip(results, parts, strict=True):
@@ -45,7 +50,15 @@ def page(
         for (hit, _), explanation in zip(helped, result.explain(helped), strict=True):
             explanations[hit.document].append(explanation)
     hits = tuple(
-        _hit(id_, float(scores[at]), rank, texts[at], explanations[at], dict(one.meta))
+        _hit(
+            id_,
+            float(scores[at]),
+            rank,
+            texts[at],
+            explanations[at],
+            dict(one.meta),
+            passages.get(at, ())[: paging.passages],
+        )
         for rank, (at, id_, one) in enumerate(
             zip(documents, ids, stored, strict=True), paging.offset + 1
         )
@@ -81,6 +94,11 @@ def _hit_text(context: SearchContext, at: int, stored: Document) -> HitText:
     return HitText(at, str(context.snapshot.languages[at]), tidy(title), tidy(text), (title, text))
 
 
+def _within(hit: HitText, passage: ScoredPassage) -> HitText:
+    shown = snippets.single_spaced_offsets(hit.stored[1], [passage.start, passage.end])
+    return hit._replace(passage=(shown[passage.start], shown[passage.end]))
+
+
 def _hit(
     id_: str,
     score: float,
@@ -88,13 +106,27 @@ def _hit(
     hit: HitText,
     explanations: list[Explanation],
     metadata: dict[str, Any],
+    passages: tuple[ScoredPassage, ...],
 ) -> Hit:
-    focus = next((one.focus for one in explanations if one.focus is not None), 0)
-    text, offset = snippets.excerpt(hit.text, focus)
+    first, last = hit.passage
+    wanted = (one.focus for one in explanations if one.focus is not None)
+    focus = next((at for at in wanted if first <= at < last), first)
+    text, offset = snippets.excerpt(hit.text, focus, hit.passage)
     snippet = Snippet(text, _merged(one.snippet_marks(text, offset) for one in explanations))
     title_marks = _merged(one.title_marks for one in explanations)
     evidence = _evidence([part for one in explanations for part in one.contributions], score)
-    return Hit(id_, score, rank, hit.title, title_marks, hit.language, snippet, evidence, metadata)
+    return Hit(
+        id_,
+        score,
+        rank,
+        hit.title,
+        title_marks,
+        hit.language,
+        snippet,
+        evidence,
+        metadata,
+        passages,
+    )
 
 
 def _merged(groups: Iterable[Iterable[Mark]]) -> tuple[Mark, ...]:

@@ -22,11 +22,12 @@ class Paging:
     facet: Sequence[str] = ()
     facet_limit: int = 1000
     by_concept: int = 0
+    passages: int = 0
 
     def __post_init__(self) -> None:
         require_positive(k=self.k, facet_limit=self.facet_limit)
-        if min(self.offset, self.by_concept) < 0:
-            raise InputError("offset and by_concept must be 0 or more.")
+        if min(self.offset, self.by_concept, self.passages) < 0:
+            raise InputError("offset, by_concept and passages must be 0 or more.")
 
     def sort_keys(self, context: SearchContext) -> list[SortKey]:
         return [sort_key(context.graph, context.snapshot, one) for one in self.sort]

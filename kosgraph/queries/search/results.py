@@ -230,6 +230,21 @@ class Snippet(Record):
         return Marked(self.text, [(mark.start, mark.end) for mark in self.marks])
 
 
+class ScoredPassage(Record):
+    """A paragraph of a hit, or part of a long one, with at most 1,000 characters.
+
+    Attributes:
+        start: The offset of the first character in the document's `text`, in code points.
+        end: The offset after the last character.
+        score: How well it matches the query, up to the hit's own score.
+    """
+
+    start: int
+    end: int
+    text: str
+    score: float
+
+
 class Scored(Record):
     """A document's id and its score for a query."""
 
@@ -245,6 +260,7 @@ class Hit(Scored):
         title_marks: The matching spans of the title.
         lang: The document's language.
         metadata: The document's metadata, with its JSON types.
+        passages: The passages that best match the query, best first, if they were requested.
     """
 
     rank: int
@@ -254,6 +270,7 @@ class Hit(Scored):
     snippet: Snippet
     evidence: Evidence
     metadata: dict[str, Any] = field(default_factory=dict, hash=False)
+    passages: tuple[ScoredPassage, ...] = ()
 
     def blocks(self) -> Iterable[Block]:
         yield Table((), list(self._rows()))
@@ -265,6 +282,8 @@ class Hit(Scored):
         yield f"{self.rank}.".rjust(len("concepts 00%")), heading.marked()
         if self.snippet.text:
             yield "", self.snippet.marked()
+        for one in self.passages:
+            yield f"{one.start}–{one.end}".rjust(len("concepts 00%")), " ".join(one.text.split())
         if self.metadata:
             yield "", shortened(" · ".join(starmap(_field_line, self.metadata.items())), _LINE)
         yield from ((name.rjust(len("concepts 00%")), why) for name, why in self.evidence.lines())

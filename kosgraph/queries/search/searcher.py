@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from kosgraph.arrays import Mask, position
+from kosgraph.arrays import Mask, position, positions
 from kosgraph.errors import InputError, NotFoundError, counted
 from kosgraph.graph.connection import Graph
 from kosgraph.queries.multilingual.batching import map_by_language
@@ -17,15 +17,18 @@ from kosgraph.queries.search.baseline import PlainBm25
 from kosgraph.queries.search.bm25 import Ranked
 from kosgraph.queries.search.filters import Filters
 from kosgraph.queries.search.fusion import best_documents
+from kosgraph.queries.search.operators import read_operators
 from kosgraph.queries.search.pages import page
 from kosgraph.queries.search.paging import Paging
 from kosgraph.queries.search.results import Hits
 from kosgraph.queries.search.signals.base import Query, Scorer, SearchContext, Signal
+from kosgraph.queries.search.signals.words.conditions import documents_meeting
 from kosgraph.store.dictionaries import dictionaries_of
 from kosgraph.store.documents import document, full_text
 from kosgraph.store.snapshots import snapshot
 from kosgraph.store.thesauri import thesauri_of
 from kosgraph.text.languages import UNDETERMINED, language_of
+from kosgraph.text.words import words
 
 _QUERIES_PER_BATCH = 1000
 _SCORES_PER_BATCH = 1 << 23
@@ -35,7 +38,15 @@ class Searcher:
     """Searches one corpus during one call of the API."""
 
     def __init__(
-        self, graph: Graph, corpus: str, by: str | None, filters: Filters, *, exact: bool = False
+        self,
+        graph: Graph,
+        corpus: str,
+        by: str | None,
+        filters: Filters,
+        *,
+        exact: bool = False,
+        operators: bool = False,
+        prefix: bool = False,
     ) -> None:
         if by not in (None, *signals.SIGNALS):
             raise InputError(f"A search is by {' or by '.join(signals.SIGNALS)}, not by {by!r}.")
@@ -45,7 +56,10 @@ class Searcher:
         self.snapshot = snapshot(graph, catalog, corpus)
         thesauri = thesauri_of(graph, catalog, corpus)
         self._filters, allowed = filters, filters.mask(graph, self.snapshot, thesauri)
-        self._context = SearchContext(graph, catalog, self.snapshot, thesauri, allowed, by, exact)
+        self._context = SearchContext(
+            graph, catalog, self.snapshot, thesauri, allowed, by, exact, prefix
+        )
+        self._operators = operators
         languages = [
             language
             for module in self._modules
@@ -70,6 +84,8 @@ class Searcher:
     def similar(self, id_: str, paging: Paging) -> Hits:
         """Search with a document as the query. The document itself is never a hit."""
         context, ids = self._context, self.snapshot.ids
+        if self._operators or context.prefix:
+            raise InputError("`operators` and `prefix` apply to a query's text, not to a document.")
         found, at = document(context.graph, self.snapshot.corpus, id_), position(ids, str(id_))
         if at is None:
             raise NotFoundError(f"The document {id_!r} is still being written. Try again.")
@@ -85,11 +101,18 @@ class Searcher:
         def process(language: str, group: list[str]) -> Iterator[list[Ranked]]:
             if baseline:
                 return self._rank([PlainBm25.of(context)], [group, group], k)
+            if self._operators:  # each query has conditions of its own
+                return ([self._ranked_alone(text, language, k)] for text in group)
             used = self._signals(context, language)
             queries = [group, *(one.queries(group) for one in used)]
             return self._rank([one.scorer for one in used], queries, k)
 
         return map_by_language("Searching", texts, languages, process)
+
+    def _ranked_alone(self, text: str, language: str, k: int) -> Ranked:
+        hits = self.search(text, language, Paging(k))
+        documents = positions(self.snapshot.ids, [hit.id for hit in hits])
+        return documents, np.array([hit.score for hit in hits])
 
     def _page(self, query: Query, language: str, paging: Paging) -> Hits:
         def among(allowed: Mask | None, paging: Paging) -> Hits:
@@ -97,7 +120,16 @@ class Searcher:
                 others = np.arange(len(self.snapshot.ids)) != query.document
                 allowed = others if allowed is None else allowed & others
             context = replace(self._context, allowed=allowed)
-            return page(context, self._signals(context, language), query, language, paging)
+            if not self._operators:
+                return page(context, self._signals(context, language), query, language, paging)
+            text, conditions = read_operators(query.text)
+            met = replace(context, allowed=documents_meeting(context, language, conditions))
+            # With only words to leave out, there is nothing to rank by.
+            used = self._signals(met, language) if words(text) or not conditions else []
+            hits = page(met, used, query._replace(text=text), language, paging)
+            unmet = conditions and not (hits.total or hits.advice)
+            advice = "No document meets the query's operators." if unmet else hits.advice
+            return replace(hits, query=query.text, advice=advice)
 
         allowed = self._context.allowed
         hits = among(allowed, paging)

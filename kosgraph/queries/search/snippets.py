@@ -85,8 +85,10 @@ def best_start(found: Sequence[Occurrence], weights: Mapping[str, float]) -> int
     return best
 
 
-def excerpt(text: str, focus: int) -> tuple[str, int]:
-    """A snippet that starts a little before `focus`, and its offset in the text."""
+def excerpt(whole: str, focus: int, passage: tuple[int, int]) -> tuple[str, int]:
+    """A snippet of a passage that starts a little before `focus`, and its offset in the whole."""
+    first, last = passage
+    text, focus = whole[first:last], focus - first
     start = max(min(focus - _LEAD, len(text) - LENGTH), 0)
     if (sentence := text.rfind(". ", start, focus)) >= 0 and len(text) > LENGTH:
         start = sentence + 2
@@ -95,8 +97,8 @@ def excerpt(text: str, focus: int) -> tuple[str, int]:
     end = start + LENGTH
     if end < len(text) and (space := text.rfind(" ", end - _LONGEST_WORD_KEPT_WHOLE, end)) >= 0:
         end = space
-    before, after = "…" if start else "", "…" if end < len(text) else ""
-    return f"{before}{text[start:end]}{after}", start - len(before)
+    before, after = "…" if first + start else "", "…" if min(first + end, last) < len(whole) else ""
+    return f"{before}{text[start:end]}{after}", first + start - len(before)
 
 
 def within(found: Iterable[Occurrence], offset: int, length: int) -> list[tuple[int, int]]:

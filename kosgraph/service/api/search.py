@@ -45,6 +45,9 @@ class SearchQuestions(Handle):
         facet_limit: int = 1000,
         by_concept: int = 0,
         exact: bool = False,
+        operators: bool = False,
+        prefix: bool = False,
+        passages: int = 0,
     ) -> Hits:
         """Find the documents that best match a query, in any language, with evidence.
 
@@ -65,6 +68,9 @@ class SearchQuestions(Handle):
             by_concept: The number of concept facets: concepts that are typical of the best hits,
                 each with its number of hits.
             exact: Do not correct typos, and do not guess translations.
+            operators: Read `"a phrase"`, `+word` and `-word` in the text.
+            prefix: Complete the last word, unless a space or punctuation follows it.
+            passages: The number of best passages to return for each hit.
 
         Raises:
             InputError: The query has only punctuation, a filter does not fit its field, or
@@ -77,12 +83,24 @@ class SearchQuestions(Handle):
                 print(hit.id, hit.score, hit.snippet.text)
         """
         paging = _paging(
-            k, offset=offset, sort=sort, facet=facet, facet_limit=facet_limit, by_concept=by_concept
+            k,
+            offset=offset,
+            sort=sort,
+            facet=facet,
+            facet_limit=facet_limit,
+            by_concept=by_concept,
+            passages=passages,
         )
         if not isinstance(text, str | None) or (text and text.strip() and not words(text)):
             raise InputError("The query has no words. Give some text to search for.")
         searcher = self._searcher(
-            by=by, doc_lang=doc_lang, where=where, concept=concept, exact=exact
+            by=by,
+            doc_lang=doc_lang,
+            where=where,
+            concept=concept,
+            exact=exact,
+            operators=operators,
+            prefix=prefix,
         )
         if not text or text.isspace():
             return searcher.listing(lang, paging)
@@ -94,7 +112,7 @@ class SearchQuestions(Handle):
         Args:
             id: The id of the document. The document itself is not returned.
             k: The maximum number of hits.
-            **options: The other options of `search`, apart from `lang`.
+            **options: The other options of `search`, apart from those for reading a text.
 
         Raises:
             NotFoundError: The corpus has no document with this id.
@@ -116,6 +134,7 @@ class SearchQuestions(Handle):
         lang: str | None = None,
         k: int = 10,
         evidence: bool = False,
+        passages: int = 0,
         encoding: str | None = None,
         **options: Unpack[SearchOptions],
     ) -> Run:
@@ -127,6 +146,7 @@ class SearchQuestions(Handle):
             k: The maximum number of hits for each query.
             evidence: Return complete `Hit` objects instead of only ids and scores. This is as slow
                 as searching for each query separately.
+            passages: The number of best passages for each hit. It implies `evidence`.
             encoding: The text encoding of the file, if it is not UTF-8.
             **options: The options of `search` that filter and score; see `SearchOptions`.
 
@@ -135,10 +155,10 @@ class SearchQuestions(Handle):
             for ranking in run:
                 print(ranking.id, [hit.id for hit in ranking])
         """
-        paging = _paging(k)
+        paging = _paging(k, passages=passages)
         by_id = read_queries(queries, encoding)
         searcher = self._searcher(**options)
-        if not evidence:
+        if not (evidence or passages):
             return _run(searcher, by_id, lang, k)
         texts, languages = _texts_and_languages(searcher, by_id, lang)
         pages = map(searcher.search, texts, languages, repeat(paging))
@@ -198,13 +218,13 @@ class SearchQuestions(Handle):
         doc_lang: str | Sequence[str] | None = None,
         where: Where | None = None,
         concept: str | Sequence[str] = (),
-        exact: bool = False,
+        **reading: bool,
     ) -> Searcher:
         from kosgraph.queries.search.filters import Filters
         from kosgraph.queries.search.searcher import Searcher
 
         filters = Filters(doc_lang, where, several(concept))
-        return Searcher(self._graph, self.name, by, filters, exact=exact)
+        return Searcher(self._graph, self.name, by, filters, **reading)
 
 
 def _paging(

@@ -51,6 +51,15 @@ _by = click.option("--by", type=click.Choice(SIGNALS), help="Rank by one signal.
     help="Show N typical concepts as facets, with their numbers of hits.",
 )
 @click.option("--exact", is_flag=True, help="Do not correct typos or guess translations.")
+@click.option("--operators", is_flag=True, help='Read "a phrase", +word and -word in the query.')
+@click.option("--prefix", is_flag=True, help="Complete the query's last word.")
+@click.option(
+    "--passages",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Show each hit's N best passages.",
+)
 @click.option("--like", metavar="ID", help="Find documents similar to this one, instead of TEXT.")
 @click.option("--queries", metavar="FILE", help="Read queries from a file, instead of TEXT.")
 @click.option("--trec", is_flag=True, help="With --queries: print a TREC run.")

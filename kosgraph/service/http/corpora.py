@@ -80,6 +80,7 @@ class RankingRequest(RequestModel):
     where: fields.Where = Field([])
     concept: fields.Phrases = Field([], description="Only documents under all these concepts.")
     exact: bool = Field(False, description="Do not correct typos or guess translations.")
+    passages: int = Field(0, ge=0, le=limits.MAX_PASSAGES, description="Best passages of a hit.")
 
 
 class PagedRequest(RankingRequest):
@@ -90,11 +91,16 @@ class PagedRequest(RankingRequest):
     by_concept: int = Field(0, ge=0, le=limits.MAX_LIST, description="How many concept facets.")
 
 
-class SearchRequest(PagedRequest):
+class TypedQueryRequest(RequestModel):
+    lang: fields.TextLanguage = None
+    operators: bool = Field(False, description='Read `"a phrase"`, `+word` and `-word`.')
+    prefix: bool = Field(False, description="Complete the last word.")
+
+
+class SearchRequest(TypedQueryRequest, PagedRequest):
     text: fields.QueryText | None = Field(
         None, examples=["gold prices"], description="The query. With none, documents are listed."
     )
-    lang: fields.TextLanguage = None
 
 
 class PostedSearchRequest(SearchRequest):
@@ -105,9 +111,8 @@ class SimilarRequest(PagedRequest):
     id: fields.Phrase = Field(description="The id of the document to compare with.")
 
 
-class SearchBatchRequest(RankingRequest):
+class SearchBatchRequest(TypedQueryRequest, RankingRequest):
     queries: fields.Batch[fields.QueryText] | fields.ById[fields.QueryText]
-    lang: fields.TextLanguage = None
     where: fields.JsonWhere = Field([])  # type: ignore[assignment]
     evidence: bool = Field(False, description="Explain why each hit matches.")
 
@@ -149,7 +154,7 @@ def search_by_post(kg: Kg, corpus: str, params: PostedSearchRequest) -> Hits:
 @router.answer("POST", "/{corpus}/search-batch")
 def search_batch(kg: Kg, corpus: str, params: SearchBatchRequest) -> Run:
     """Run several queries, given as a list or as a mapping from ids to texts."""
-    limits.check_results(len(params.queries), params.k, params.evidence)
+    limits.check_results(len(params.queries), params.k, params.evidence or params.passages > 0)
     return kg.corpus(corpus).search_batch(**params.model_dump())
 
 

@@ -26,10 +26,8 @@ def documents_meeting(
     context: SearchContext, language: str, conditions: Sequence[Condition]
 ) -> Mask:
     """Those of the allowed documents that meet all the conditions."""
-    signal = WordSignal.of(context, language)
-    left = np.ones(len(context.snapshot.ids), bool)
-    if context.allowed is not None:
-        left &= context.allowed
+    signal, everything = WordSignal.of(context, language), np.ones(len(context.snapshot.ids), bool)
+    left = everything if context.allowed is None else context.allowed.copy()
     for text, is_quoted, is_wanted in conditions:
         # A correction or a guess must not take a document away unseen.
         matches = (signal if is_wanted else replace(signal, exact=True)).match([text])
