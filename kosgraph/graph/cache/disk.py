@@ -30,6 +30,7 @@ _SECONDS_A_DRAFT_IS_KEPT = 3600
 # Unused files are the only sign that another database was deleted or restored.
 _SECONDS_OTHER_DATABASES_ARE_KEPT = 30 * 24 * 3600
 _NO_SOURCE = "common"
+_HEADER = "@version"  # no field of a value can have this name
 _DAMAGE = (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile)
 
 
@@ -55,7 +56,7 @@ class Disk:
     def load(self, key: Key, kind: type, version: str | None = None) -> Slot | None:
         path = self._path(key)
         with suppress(*_DAMAGE), np.load(path, allow_pickle=False) as arrays:
-            code, stored = json.loads(arrays["version.json"].tobytes())
+            code, stored = json.loads(arrays[_HEADER].tobytes())
             if code == self._code and version in (None, stored):
                 _mark_as_used(path)
                 return Slot(assemble(kind, arrays), stored)
@@ -63,7 +64,7 @@ class Disk:
 
     def save(self, key: Key, value: object, version: str) -> None:
         path = self._path(key)
-        arrays = {"version.json": as_json([self._code, version]), **take_apart(value)}
+        arrays = {_HEADER: as_json([self._code, version]), **take_apart(value)}
         with suppress(OSError, DatabaseError):
             private_folder(self._root)
             draft = NamedTemporaryFile(dir=private_folder(path.parent), delete=False)  # noqa: SIM115
