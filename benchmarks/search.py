@@ -6,7 +6,11 @@ import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import cycle
+from statistics import median
 
+import neo4j
+
+import kosgraph
 from benchmarks.harness import Bench, Row, peer_environment, run, seconds
 from kosgraph.store.documents import document_ids, full_texts
 from kosgraph.text.words import words
@@ -62,6 +66,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield from one_language(bench)
     yield from across_languages(bench)
     yield from with_metadata(bench)
+    yield from after_outside_writes(bench)
 
 
 def one_language(bench: Bench) -> Iterator[Row]:
@@ -142,3 +147,31 @@ def with_metadata(bench: Bench) -> Iterator[Row]:
     plain()
     yield Row(f"{work}, the first, which reads two fields", seconds(refined))
     yield Row(work, seconds(refined, repeat=200), "the plain query", seconds(plain, repeat=200), 2)
+
+
+def after_outside_writes(bench: Bench) -> Iterator[Row]:
+    """Another program creates a node of its own between two searches of Reuters."""
+    address = bench.kg.graph.address
+
+    def timed(other: neo4j.Driver, kg: kosgraph.Connection, repeat: int) -> tuple[float, float]:
+        def ask() -> None:
+            kg.corpus("news").search("gold mine strike", lang="en")
+
+        ask()
+        after, quiet = [], []
+        for _ in range(repeat):
+            other.execute_query("CREATE (:Visit)", database_=address.database)
+            after.append(seconds(ask))
+            quiet.append(seconds(ask))
+        return median(after), median(quiet)
+
+    with (
+        neo4j.GraphDatabase.driver(address.uri, auth=(address.username, address.password)) as other,
+        kosgraph.connect(outside_writes="unrelated") as trusting,
+    ):
+        after, quiet = timed(other, bench.kg, 5)
+        yield Row("A search of Reuters after an unrelated write", after, "with no write", quiet)
+        after, quiet = timed(other, trusting, 200)
+        yield Row(
+            'The same with outside_writes="unrelated"', after, "with no write", quiet, 1 / 1.5
+        )

@@ -25,7 +25,9 @@ def home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for variable in list(os.environ):
             if variable.startswith(
-                ("KOSGRAPH_NEO4J_", "KOSGRAPH_DASK_", "KOSGRAPH_TOKEN", "KOSGRAPH_READ_")
+                tuple(
+                    f"KOSGRAPH_{one}" for one in ("NEO4J_", "DASK_", "TOKEN", "READ_", "OUTSIDE_")
+                )
             ):
                 patch.delenv(variable)
         for variable, value in list(os.environ.items()):

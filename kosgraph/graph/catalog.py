@@ -49,7 +49,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Catalog:
-    """The result of one probe. `epoch` changes whenever another program writes to the database."""
+    """The result of one probe. `epoch` changes whenever an outside write may concern us."""
 
     token: str
     epoch: str

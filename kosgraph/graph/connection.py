@@ -15,7 +15,7 @@ from kosgraph.graph import forks, locks, probe, schema
 from kosgraph.graph.address import Address
 from kosgraph.graph.cache import Cache
 from kosgraph.graph.catalog import Catalog
-from kosgraph.graph.probe import Probe
+from kosgraph.graph.probe import OutsideWrites, Probe
 from kosgraph.graph.retries import with_retries
 from kosgraph.graph.server import PrivateServer
 from kosgraph.graph.sessions import ending
@@ -37,13 +37,18 @@ _ADVICE_ON_A_FAILURE = (
 
 class Graph:
     def __init__(
-        self, home: Path, address: Address | None = None, scheduler: str | None = None
+        self,
+        home: Path,
+        address: Address | None = None,
+        scheduler: str | None = None,
+        outside_writes: OutsideWrites = "any",
     ) -> None:
         """Connect to `address`, or else to the home's private server, starting it if needed."""
         self.home = home
         self.cache = Cache(home / "cache")
         self.workers = Workers(scheduler)
         self._scheduler = scheduler
+        self._outside_writes = outside_writes
         self._server = None if address else PrivateServer(home)
         self._probed: Probe | None = None
         self._bookmarks: neo4j.Bookmarks | None = None
@@ -90,8 +95,8 @@ class Graph:
         def attempt() -> T:
             with self._session(writer=True) as session:
                 inner = session.begin_transaction()
-                result = work(Transaction(inner))
-                inner.run(probe.COUNT_COMMIT).consume()
+                result = work(transaction := Transaction(inner))
+                inner.run(probe.COUNT_COMMIT, transaction.growth._asdict()).consume()
                 locks.confirm_locks()
                 inner.commit()
                 self._bookmarks = session.last_bookmarks()
@@ -108,6 +113,10 @@ class Graph:
         """Repeat a statement that returns a count, one transaction each, until the count is 0."""
         while done := self.execute(statement, **values)[0][0]:
             yield done
+
+    def announce_edit(self) -> None:
+        """Start a new epoch in every process that takes outside writes to be unrelated."""
+        self.execute(probe.ANNOUNCE_EDIT)
 
     def property_keys(self) -> set[str]:
         """Return every property name that this database has ever used."""
@@ -177,7 +186,7 @@ class Graph:
         def run(session: neo4j.Session) -> Probe:
             bookmark, probed = probe.last_bookmark(session), self._probed
             if probed is None or probed.bookmark != bookmark:
-                while (probed := probe.read_catalog(session, bookmark)) is None:
+                while not (probed := probe.read_catalog(session, bookmark, self._outside_writes)):
                     schema.prepare(session)  # someone emptied the database
                 self._probed, self._bookmarks = probed, session.last_bookmarks()
             return probed

@@ -23,7 +23,7 @@ RELATIONSHIPS = """
     EXEMPLAR NEAR IN_SPACE ENCODES NEAREST
 """.split()  # noqa: SIM905
 PROPERTIES = """
-    format token commits continued upgrading
+    format token commits continued nodes relationships edits upgrading
     kind name revision stamp ready previous ids demo
     corpus id lang title text stem spelling count digest unlinked_subjects unfinished fingerprint
     source_fields source_subjects added_subjects adopted derived by_rule concept form added removed

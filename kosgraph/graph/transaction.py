@@ -6,6 +6,7 @@ from typing import Any
 import neo4j
 
 from kosgraph.graph.catalog import Kind, check_name
+from kosgraph.graph.census import Growth
 
 # A snapshot that is more changes behind than this is read again in full.
 CHANGES_KEPT = 2000
@@ -35,9 +36,13 @@ DELETE old
 class Transaction:
     def __init__(self, inner: neo4j.Transaction) -> None:
         self._inner = inner
+        self.growth = Growth()
 
     def run(self, statement: str, /, **values: Any) -> list[neo4j.Record]:
-        return list(self._inner.run(statement, values))
+        result = self._inner.run(statement, values)
+        records = list(result)
+        self.growth = self.growth.plus(result.consume().counters)
+        return records
 
     def create_entry(self, kind: Kind, name: str, *, ready: bool) -> None:
         check_name(kind, name)

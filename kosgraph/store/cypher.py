@@ -15,6 +15,8 @@ from kosgraph.graph.connection import Graph
 from kosgraph.records import Record
 
 _QUOTED = re.compile(r"`([^`]+)` does not exist")
+# Without these clauses a query can only create, and the census notices if that concerns us.
+_MAY_ALTER = re.compile(r"(?<![a-z])(?:SET|REMOVE|DELETE|CALL)|\\u", re.IGNORECASE)
 _USERS_FAULT = ("Statement", "Schema", "Procedure")
 
 
@@ -58,11 +60,15 @@ def run_cypher(
 
     if not query.strip():
         raise InputError("The Cypher query is empty.")
-    graph.probe()
+    epoch = graph.probe().epoch
     if not write:
         return graph.in_session(run, notices=True)
-    with graph.writer_session() as session:
-        return run(session)
+    try:
+        with graph.writer_session() as session:
+            return run(session)
+    finally:  # a query that fails may have committed some transactions
+        if _MAY_ALTER.search(query) or graph.probe().epoch != epoch:
+            graph.announce_edit()
 
 
 def _unknown_names(summary: neo4j.ResultSummary) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Cached rows of numbers for every document. After a write, only changed rows are computed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -27,6 +27,7 @@ class DocumentRows:
     """Each document has `counts` consecutive rows."""
 
     basis: str
+    source: str | None  # names the content, if the rows come from the snapshot alone
     revision: int
     stamp: str
     ids: list[str]
@@ -48,24 +49,38 @@ class DocumentRows:
 
 
 def document_rows(
-    graph: Graph, snapshot: Snapshot, key: Key, basis: str, compute: Compute
+    graph: Graph,
+    snapshot: Snapshot,
+    key: Key,
+    basis: str,
+    compute: Compute,
+    *,
+    reads_graph: bool = True,
 ) -> DocumentRows:
-    """`basis` is a fingerprint of all that `compute` depends on, apart from the document itself."""
-    basis = f"{snapshot.epoch}/{basis}"
+    """`basis` is a fingerprint of all that `compute` depends on, apart from the document itself.
+
+    Rows are computed again after an outside write, unless they come from the snapshot alone.
+    """
+    epoch, revision, stamp = snapshot.epoch, snapshot.revision, snapshot.stamp
+    in_epoch = f"{epoch}/{basis}"
 
     def update(held: DocumentRows | None) -> tuple[DocumentRows, int | None]:
-        changed = None
-        if held and held.basis == basis and held.revision < snapshot.revision:
+        source, changed = None if reads_graph else f"{snapshot.fingerprint}/{basis}", None
+        if held and source and held.source == source:
+            unsaved = 0 if held.basis == in_epoch else None
+            return replace(held, basis=in_epoch, revision=revision, stamp=stamp), unsaved
+        if held and held.basis == in_epoch and held.revision < revision:
             now = graph.probe()  # the snapshot may be newer than the caller's probe
-            changed = changed_since(graph, now, snapshot.corpus, held.revision, held.stamp)
+            if now.epoch == epoch:
+                changed = changed_since(graph, now, snapshot.corpus, held.revision, held.stamp)
         if held is None or changed is None:
             counts, rows = _computed(snapshot, np.arange(len(snapshot.ids)), compute)
         else:
             counts, rows = _patched(held, snapshot, changed, compute)
-        fresh = DocumentRows(basis, snapshot.revision, snapshot.stamp, snapshot.ids, counts, rows)
+        fresh = DocumentRows(in_epoch, source, revision, stamp, snapshot.ids, counts, rows)
         return fresh, None if changed is None else len(changed)
 
-    return graph.cache.renew(key, f"{basis}/{snapshot.stamp}", DocumentRows, update)
+    return graph.cache.renew(key, f"{in_epoch}/{stamp}", DocumentRows, update)
 
 
 def _computed(snapshot: Snapshot, documents: Ints, compute: Compute) -> tuple[Ints, Rows]:

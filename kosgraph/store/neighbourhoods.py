@@ -72,9 +72,16 @@ class _EdgeLists:
 
 
 def read_documents(
-    graph: Graph, catalog: Catalog, corpus: str, ids: Collection[str] | None = None
+    graph: Graph,
+    catalog: Catalog,
+    corpus: str,
+    ids: Collection[str] | None = None,
+    earlier: Snapshot | None = None,
 ) -> Snapshot:
-    """The whole corpus, or those of `ids` that exist, with all their edges."""
+    """The whole corpus, or those of `ids` that exist, with all their edges.
+
+    An `earlier` snapshot saves analysing its texts again. It does not affect the result.
+    """
 
     def read(tx: Transaction) -> Snapshot:
         statement = _ALL_DOCUMENTS if ids is None else _SOME_DOCUMENTS
@@ -86,7 +93,7 @@ def read_documents(
                     statement = f"{DOCUMENTS_BY_NODE} MATCH {pattern} {_EDGES}"
                     edges[kind].add(tx.run(statement, nodes=nodes)[0])
                 advance(len(nodes))
-        return _snapshot(tx, catalog, corpus, documents, edges, with_texts=True)
+        return _snapshot(tx, catalog, corpus, documents, edges, with_texts=True, earlier=earlier)
 
     return graph.read_together(read)
 
@@ -122,6 +129,7 @@ def _snapshot(
     edges: dict[str, _EdgeLists],
     *,
     with_texts: bool = False,
+    earlier: Snapshot | None = None,
 ) -> Snapshot:
     nodes, unsorted_ids, tags = documents
     ids, column_of = _sorted_names(nodes, unsorted_ids)
@@ -158,6 +166,11 @@ def _snapshot(
                 yield from zip(places, titles, bodies, strict=True)
                 advance(len(some))
 
+    def text_index() -> TextIndex:
+        if earlier and earlier.ids == ids:
+            return earlier.texts.reread(texts())
+        return TextIndex.of(texts() if with_texts else (), len(ids))
+
     entry = catalog.get("Corpus", corpus)
     return Snapshot(
         corpus,
@@ -169,7 +182,7 @@ def _snapshot(
         membership("terms", _TERM_NAMES),
         membership("mentions", _CONCEPT_NAMES),
         membership("subjects", _CONCEPT_NAMES),
-        TextIndex.of(texts() if with_texts else (), len(ids)),
+        text_index(),
         dict(sorted(spellings)),
     )
 

@@ -5,7 +5,7 @@ history, and ties are always broken in the same way.
 """
 
 from collections.abc import Callable, Collection, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from kosgraph.arrays import position
-from kosgraph.graph.cache import Memo
+from kosgraph.graph.cache import Memo, fingerprint_of
 from kosgraph.store.membership import Membership, union
 from kosgraph.store.text_index import TextIndex
 
@@ -27,7 +27,7 @@ def concept_key(vocabulary: str, uri: str) -> str:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A corpus at one revision. `version` is a cache key for whatever is derived from it."""
+    """A corpus at one revision, as it was read in `epoch`."""
 
     corpus: str
     epoch: str
@@ -44,7 +44,13 @@ class Snapshot:
 
     @property
     def version(self) -> str:
+        """A cache key for values that also read the graph, such as texts or metadata."""
         return f"{self.epoch}/{self.stamp}"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the content: the cache key for values that are derived from it alone."""
+        return fingerprint_of(replace(self, epoch="", revision=0, stamp=""))
 
     @cached_property
     def language_counts(self) -> dict[str, int]:
@@ -56,8 +62,18 @@ class Snapshot:
         return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
 
     def derive(self, key: Hashable, build: Callable[[], T]) -> T:
-        """Compute a value from this snapshot once, and cache it as long as the snapshot."""
+        """Compute a value once, and cache it as long as the snapshot.
+
+        A snapshot outlasts outside writes, so `build` must not read the graph.
+        """
         return self._derived.get(key, build)
+
+    def reread_as(self, fresh: "Snapshot") -> "Snapshot":
+        """Return `fresh`, or if it is the same, this snapshot with all that is derived from it."""
+        if fresh.stamp != self.stamp or fresh.fingerprint != self.fingerprint:
+            return fresh
+        object.__setattr__(self, "epoch", fresh.epoch)  # in place, since cached values hold it
+        return self
 
     def patched(self, changed: Collection[str], fresh: "Snapshot") -> "Snapshot":
         """Return a copy in which the `changed` documents are replaced by those in `fresh`."""
@@ -81,10 +97,10 @@ class Snapshot:
             fresh.revision,
             fresh.stamp,
             ids,
-            languages,
+            languages.astype(f"U{np.char.str_len(languages).max(initial=1)}"),
             terms,
             merge(self.mentions, fresh.mentions),
             merge(self.subjects, fresh.subjects),
             self.texts.merged(keep, kept_at, fresh.texts, fresh_at),
-            spellings | fresh.spellings,
+            dict(sorted((spellings | fresh.spellings).items())),
         )

@@ -65,7 +65,7 @@ def _updated(graph: Graph, corpus: str, held: Snapshot | None) -> tuple[Snapshot
     current, changed = start, _changes(graph, catalog, start)
     is_patched, read = changed is not None, 0
     while current is None or changed is None or changed:
-        fresh = read_documents(graph, catalog, corpus, changed)
+        fresh = read_documents(graph, catalog, corpus, changed, held)
         current = fresh if current is None or changed is None else current.patched(changed, fresh)
         read += len(changed or fresh.ids)
         # A commit becomes visible gradually, so read again what was written in the meantime.
@@ -73,7 +73,9 @@ def _updated(graph: Graph, corpus: str, held: Snapshot | None) -> tuple[Snapshot
         changed = _changes(graph, catalog, current)
         if changed is not None and changed.isdisjoint(fresh.ids):
             break
-    return current, read if is_patched else None
+    if is_patched:
+        return current, read
+    return held.reread_as(current) if held else current, None
 
 
 def _changes(graph: Graph, catalog: Catalog, since: Snapshot | None) -> set[str] | None:

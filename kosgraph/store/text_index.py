@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from itertools import chain
 
 import numpy as np
@@ -74,14 +75,17 @@ class TextIndex:
     title_terms: Membership
     hyphenated: Membership
     passages: PassageIndex  # of the long texts
+    checksums: Ints  # of each document's title and text
 
     @classmethod
     def of(cls, texts: Iterable[tuple[int, str, str]], documents: int) -> "TextIndex":
         """`texts` has documents' positions, titles and texts. It is read once, as a stream."""
         titles, hyphenated, places = MembershipBuilder(), MembershipBuilder(), []
+        checksums = np.zeros(documents, np.int64)
 
         def long_texts() -> Iterable[tuple[int, str, str]]:
             for document, title, text in texts:
+                checksums[document] = _checksum(title, text)
                 in_title, joined = words(title), _hyphenated(full_text(title, text))
                 if in_title or joined:
                     titles.add(in_title)
@@ -91,15 +95,35 @@ class TextIndex:
                     yield document, title, text
 
         long, columns = PassageIndex.of(long_texts()), np.array(places, np.int32)
-        return cls(titles.built(columns, documents), hyphenated.built(columns, documents), long)
+        built = titles.built(columns, documents), hyphenated.built(columns, documents)
+        return cls(*built, long, checksums)
+
+    def reread(self, texts: Iterable[tuple[int, str, str]]) -> "TextIndex":
+        """Like `of` for the same documents, but only the texts that differ are analysed."""
+        edited = sorted(row for row in texts if _checksum(*row[1:]) != self.checksums[row[0]])
+        if not edited:
+            return self
+        new_at = np.array([row[0] for row in edited], np.int32)
+        keep = np.ones(len(self.checksums), bool)
+        keep[new_at] = False
+        new = TextIndex.of(((at, *row[1:]) for at, row in enumerate(edited)), len(edited))
+        return self.merged(keep, np.flatnonzero(keep).astype(np.int32), new, new_at)
 
     def merged(self, keep: Mask, kept_at: Ints, new: "TextIndex", new_at: Ints) -> "TextIndex":
         """The same as `Membership.merged`."""
+        checksums = np.empty(len(kept_at) + len(new_at), np.int64)
+        checksums[kept_at], checksums[new_at] = self.checksums[keep], new.checksums
         return TextIndex(
             self.title_terms.merged(keep, kept_at, new.title_terms, new_at),
             self.hyphenated.merged(keep, kept_at, new.hyphenated, new_at),
             self.passages.merged(keep, kept_at, new.passages, new_at),
+            checksums,
         )
+
+
+def _checksum(title: str, text: str) -> int:
+    content = f"{len(title)} {title}{text}".encode(errors="replace")
+    return int.from_bytes(blake2b(content, digest_size=8).digest(), signed=True)
 
 
 def _hyphenated(text: str) -> list[str]:

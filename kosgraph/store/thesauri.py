@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kosgraph.graph.cache import Key, digest
+from kosgraph.graph.cache import Key, digest, fingerprint_of
 from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.exclusions import (
@@ -29,8 +29,13 @@ def thesaurus(graph: Graph, catalog: Catalog, name: str) -> Thesaurus:
             if stamp == before:
                 return thesaurus_of_stored(name, found)
 
+    def update(held: Thesaurus | None) -> tuple[Thesaurus, None]:
+        fresh = read_whole()
+        # Cached values hold the earlier one, and would be evicted with it.
+        return held if held and fingerprint_of(held) == fingerprint_of(fresh) else fresh, None
+
     key = Key("Vocabulary", name, "thesaurus")
-    return graph.cache.get(key, catalog.version(entry), Thesaurus, read_whole)
+    return graph.cache.renew(key, catalog.version(entry), Thesaurus, update)
 
 
 def thesauri_of(graph: Graph, catalog: Catalog, corpus: str) -> list[Thesaurus]:

@@ -43,7 +43,7 @@ def name():
 
 
 def _plain_graph(kg):
-    bookkeeping = {"stamp", "revision", "token", "commits"}
+    bookkeeping = {"stamp", "revision", "token", "commits", "nodes", "relationships", "edits"}
 
     def plain(properties):
         kept = {key: value for key, value in properties.items() if key not in bookkeeping}

@@ -8,13 +8,14 @@ from typing import TypeVar, cast
 from kosgraph import deadline
 from kosgraph.graph.cache.activity import activity
 from kosgraph.graph.cache.disk import Disk
+from kosgraph.graph.cache.encoding import fingerprint_of
 from kosgraph.graph.cache.keys import Key, Source, digest
 from kosgraph.graph.cache.memo import Memo, Slot
 from kosgraph.graph.cache.memory import MemoryBudget
 from kosgraph.graph.catalog import Catalog
 from kosgraph.settings import positive_number
 
-__all__ = ["Cache", "Key", "Memo", "digest"]
+__all__ = ["Cache", "Key", "Memo", "digest", "fingerprint_of"]
 
 T = TypeVar("T")
 

@@ -3,6 +3,7 @@
 A value is a dataclass whose fields are arrays, sparse matrices, JSON values or more dataclasses.
 """
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -50,6 +51,16 @@ def assemble(kind: type[T], arrays: Mapping[str, Any], prefix: str = "") -> T:
             inner = field.type if is_dataclass(field.type) else get_type_hints(kind)[field.name]
             values[field.name] = assemble(cast("Any", inner), arrays, f"{name}/")
     return kind(**values)
+
+
+def fingerprint_of(value: Any) -> str:
+    """A hash of all that would be stored of a value."""
+    checksum = hashlib.sha256()
+    for name, part in take_apart(value).items():
+        array = np.ascontiguousarray(part)
+        checksum.update(f"{name} {array.dtype} {array.shape}".encode())
+        checksum.update(array.data)
+    return checksum.hexdigest()[:24]
 
 
 def as_json(value: object) -> Any:

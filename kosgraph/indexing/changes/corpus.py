@@ -106,6 +106,7 @@ def index_corpus(
 ) -> CorpusChange:
     """Change what a corpus is indexed by. With no change, check all that is derived."""
     everything = not (vocabularies or spaces or dictionaries or unwanted_dictionaries)
+    graph.announce_edit()
     if everything:
         for vocabulary in graph.probe().get("Corpus", name).indexed_by("Vocabulary"):
             renew_exemplars(graph, vocabulary=vocabulary)

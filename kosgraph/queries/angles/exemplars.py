@@ -7,6 +7,7 @@ has to wait for indexing.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -38,24 +39,40 @@ class Exemplars:
         return np.asarray(self.vectors.sum(axis=0) / max(len(self.keys), 1), np.float32)
 
 
+@dataclass(frozen=True)
+class _ChosenKeys:
+    fingerprint: str
+    concepts: list[int]
+    keys: list[str]
+
+
 def exemplars(
     graph: Graph, catalog: Catalog, space: VectorSpace, thesaurus: Thesaurus
 ) -> Exemplars:
+    """After an outside write the keys are read again. If they are the same, so are the vectors."""
+
+    def read() -> _ChosenKeys:
+        found = choices(graph, catalog, space, thesaurus)
+        keys = [choice.key for choice in found.values()]
+        fingerprint = digest(space.version, space.language, thesaurus.uris, list(found), keys)
+        return _ChosenKeys(fingerprint, list(found), keys)
+
     def build() -> Exemplars:
-        chosen = choices(graph, catalog, space, thesaurus)
-        vectors = space.exemplar_vectors([choice.key for choice in chosen.values()])
+        vectors = space.exemplar_vectors(chosen.keys)
         usable = has_direction(vectors)
-        kept = [pair for pair, use in zip(chosen.items(), usable, strict=True) if use]
+        kept = list(compress(zip(chosen.concepts, chosen.keys, strict=True), usable))
         return Exemplars(
-            digest(space.version, [(thesaurus.uris[at], choice.key) for at, choice in kept]),
+            digest(space.version, [(thesaurus.uris[at], key) for at, key in kept]),
             np.array([concept for concept, _ in kept], np.int32),
-            [choice.key for _, choice in kept],
+            [key for _, key in kept],
             unit(vectors[usable]).astype(np.float32),
         )
 
     entries = catalog.get("Space", space.name), catalog.get("Vocabulary", thesaurus.name)
+    version = "/".join(map(catalog.version, entries))
     key = Key("Space", space.name, "exemplars", (("Vocabulary", thesaurus.name),))
-    return graph.cache.get(key, "/".join(map(catalog.version, entries)), Exemplars, build)
+    chosen = graph.cache.get(key._replace(what="exemplar keys"), version, _ChosenKeys, read)
+    return graph.cache.get(key, chosen.fingerprint, Exemplars, build)
 
 
 def choices(

@@ -78,6 +78,8 @@ class Scope:
         self._given = {name: value for name, value in options.items() if value or value == 0}
         self._partial = bool(only) and not self._given
         data = self._read_sets(only) if self._partial else snapshot(graph, self.catalog, corpus)
+        # Every option but the language may involve texts or metadata, which the snapshot lacks.
+        self._version = data.version if self._given.keys() - {"lang"} else None
         self._leaves: dict[Hashable, Ints] = {}
         self.family = self._family(data, only)
 
@@ -179,7 +181,7 @@ class Scope:
     def _cache_entry(self, what: str, data: Snapshot) -> tuple[Key, str]:
         """All options share one key, so that many filtered queries do not evict other values."""
         key = Key("Corpus", self.corpus, f"{what} with options" if self._given else what)
-        return key, digest(data.version, repr(self._given))
+        return key, digest(self._version or data.fingerprint, repr(self._given))
 
     def _candidate_documents(self, data: Snapshot, sets: Sequence[Set]) -> Ints:
         """Return the documents that can contribute atoms to these sets."""
@@ -204,7 +206,7 @@ class Scope:
         weights = options.get("weights")
         kept = self._filtered_documents(data)
         filters = options.get("lang"), repr(options.get("where"))
-        version = digest(data.version, *filters, window, field)
+        version = digest(self._version, *filters, window, field)
 
         def cached(what: str, kind: type[T], build: Callable[[], T]) -> T:
             key = Key("Corpus", self.corpus, what)

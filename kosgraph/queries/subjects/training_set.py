@@ -127,4 +127,4 @@ def _key(thesaurus: Thesaurus, corpus: Snapshot, what: str) -> Key:
 
 
 def _version(thesaurus: Thesaurus, corpus: Snapshot) -> str:
-    return f"{corpus.version}/{thesaurus.fingerprint}"
+    return f"{corpus.fingerprint}/{thesaurus.fingerprint}"

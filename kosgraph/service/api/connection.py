@@ -6,12 +6,14 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from kosgraph.graph.address import Address, configured_address
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.home import home_folder
+from kosgraph.graph.probe import OutsideWrites
 from kosgraph.records import Results
+from kosgraph.settings import one_of
 from kosgraph.store.cypher import CypherResult, run_cypher
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ def connect(
     database: str | None = None,
     home: str | os.PathLike[str] | None = None,
     scheduler: str | None = None,
+    outside_writes: OutsideWrites | None = None,
 ) -> Connection:
     """Connect to a knowledge graph.
 
@@ -45,18 +48,26 @@ def connect(
         home: The folder of the private server and the cache. Default: KOSGRAPH_HOME, or the user's
             data folder.
         scheduler: The address of a Dask cluster for text analysis, encoding and batches of queries.
+        outside_writes: `unrelated` says that other programs leave kosgraph's nodes alone, so that
+            nothing is read again after their writes. Default: KOSGRAPH_OUTSIDE_WRITES, or `any`.
 
     Example:
         with kosgraph.connect() as connection:
             print(connection.corpora())
     """
     address = configured_address(uri, username, password, database)
-    return Connection(open_graph(home_folder(home), address, scheduler))
+    outside_writes = one_of(get_args(OutsideWrites), "KOSGRAPH_OUTSIDE_WRITES", outside_writes)
+    return Connection(open_graph(home_folder(home), address, scheduler, outside_writes))
 
 
-def open_graph(home: Path, address: Address | None = None, scheduler: str | None = None) -> Graph:
+def open_graph(
+    home: Path,
+    address: Address | None = None,
+    scheduler: str | None = None,
+    outside_writes: OutsideWrites = "any",
+) -> Graph:
     """Connect, and upgrade what an earlier release stored."""
-    graph = Graph(home, address, scheduler)
+    graph = Graph(home, address, scheduler, outside_writes)
     if graph.needs_upgrade:
         from kosgraph.indexing.migration import upgrade
 

@@ -25,12 +25,6 @@ def corpus(kg, name):
     return kg.corpus(name)
 
 
-def content(snapshot):
-    sets = (snapshot.terms, snapshot.mentions, snapshot.subjects)
-    arrays = [(one.names, one.counts.toarray().tolist()) for one in sets]
-    return snapshot.ids, snapshot.languages.tolist(), snapshot.spellings, arrays
-
-
 def test_a_hand_edit_changes_the_very_next_answer(kg, corpus):
     assert corpus.nearest("gold")[0].shared == 3
     kg.cypher(DELETE_AN_EDGE, {"corpus": corpus.name, "id": "a"}, write=True)
@@ -78,9 +72,9 @@ def test_our_own_writes_never_cause_a_full_read(kg, corpus, monkeypatch):
     corpus.show()
     asked = []
 
-    def spy(graph, catalog, name, ids):
+    def spy(graph, catalog, name, ids, earlier):
         asked.append(ids)
-        return read_documents(graph, catalog, name, ids)
+        return read_documents(graph, catalog, name, ids, earlier)
 
     monkeypatch.setattr(snapshots, "read_documents", spy)
     with kosgraph.connect() as other:
@@ -136,7 +130,7 @@ def test_catching_up_equals_reading_anew(kg, corpus):
         )
         catalog = graph.probe()
         patched = snapshots.snapshot(graph, catalog, corpus.name)
-        assert content(patched) == content(read_documents(graph, catalog, corpus.name))
+        assert patched.fingerprint == read_documents(graph, catalog, corpus.name).fingerprint
 
 
 @pytest.mark.parametrize("harm", ["delete", "cut", "flip"])

@@ -66,7 +66,8 @@ class WordVectorSignal(AngleSignal):
 
         calibration = "" if same_space else self._calibration_version
         basis = digest(space.version, space.language, calibration, self._centre.tolist())
-        rows = document_rows(self._graph, self._snapshot, self._key("vectors"), basis, compute)
+        key = self._key("vectors")
+        rows = document_rows(self._graph, self._snapshot, key, basis, compute, reads_graph=False)
         return CosineScorer(rows, self._lang)
 
     def _key(self, what: str) -> Key:
