@@ -33,7 +33,7 @@ def length_norms(lengths: Floats) -> Floats:
     return norms.astype(np.float32)
 
 
-def idf(frequencies: Floats, documents: int) -> Floats:
+def idf(frequencies: Floats | Ints, documents: int | Ints) -> Floats:
     capped = np.minimum(frequencies, documents)
     weights: Floats = np.log1p((documents - capped + 0.5) / (capped + 0.5))
     return weights

@@ -91,10 +91,10 @@ class WordMatch(Record):
         term: The term in the document.
         reason: In one language, `stem` for the word itself or a word with its stem, `lemma` for an
             irregular inflection, `accents`, `variant` for another standard spelling, `compound`,
-            `hyphenation`, `typo`, `prefix`. Across languages, `label` if a concept's labels or notes
-            translate the word as the term, `dictionary` if a dictionary does, `lookalike` if
-            either translates a part or a word that is spelt similarly, and `spelling` if the two
-            seem to be the same name or cognates.
+            `hyphenation`, `typo`, or `prefix` for a completion. Across languages, `label` if a
+            concept's labels or notes translate the word as the term, `dictionary` if a dictionary
+            does, `lookalike` if either translates a part or a word that is spelt similarly, and
+            `spelling` if the two seem to be the same name or cognates.
         weight: The confidence in the match, from 0 to 1.
         score: The amount that the word adds to the hit's score.
         concept: The concept from which the translation was learned, if a vocabulary gave it.

@@ -17,6 +17,7 @@ from kosgraph.queries.translation.corpus_translator import Translation
 from kosgraph.queries.translation.links import Links
 from kosgraph.store.text_index import PassageIndex
 
+_BEST_PASSAGE_SHARE = 0.75  # of a long document's score
 _PASSAGE_SCORES_AT_ONCE = 1 << 22
 
 
@@ -71,8 +72,14 @@ class Matches:
         return vstack([impacts, sparse([], [], (len(self.concepts), impacts.shape[1]))], "csr")
 
     def passage_scores(self, passages: PassageIndex) -> Floats:
-        """The scores of some passages, if there is only one query."""
-        return _sum_of_rows(self.passage_impacts(passages), columns_of(self.queries, 0))
+        """For one query. A word that is in few of a document's passages tells them apart best."""
+        word, passage, impact = Links.of(self.passage_impacts(passages))
+        owners = passages.owners[passage]
+        _, pair, containing = np.unique(
+            Links(word, owners, impact).pairs(), return_inverse=True, return_counts=True
+        )
+        rarity = bm25.idf(containing[pair], np.bincount(passages.owners)[owners])
+        return np.bincount(passage, impact * np.sqrt(rarity), len(passages.owners)).astype(float)
 
     @cached_property
     def _passage_impacts(self) -> Sparse:
@@ -88,9 +95,8 @@ class Matches:
             )
 
     def _blended(self, wholes: Floats, passages: Floats) -> Floats:
-        """A long document's score is the mean of its own and that of its best passage."""
         best = np.maximum.reduceat(passages, self.passages.starts, axis=-1)
-        blended: Floats = (wholes + best) / 2 * (wholes > 0)
+        blended: Floats = (wholes + _BEST_PASSAGE_SHARE * (best - wholes)) * (wholes > 0)
         return blended
 
 
