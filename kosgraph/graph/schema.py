@@ -30,7 +30,7 @@ PROPERTIES = """
     vocab uri notation deprecated retired excluded triples reading prefixes
     exactMatch closeMatch broadMatch narrowMatch relatedMatch
     space dimensions key degrees positive negative score rank
-    version model size number keys vectors spans found exemplars scored
+    supplied field version model size number keys vectors spans found exemplars scored
     json_fields languages sizes texts column
 """.split()  # noqa: SIM905
 

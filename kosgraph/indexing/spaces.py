@@ -19,6 +19,7 @@ from kosgraph.queries.angles.documents import vectors_of_documents
 from kosgraph.queries.angles.spaces import ModelSpace, VectorSpace, open_space
 from kosgraph.store.axes import delete_axis
 from kosgraph.store.documents import document_ids, missing_ids
+from kosgraph.store.embeddings import computed_spaces
 from kosgraph.store.exemplars import stored_choices
 from kosgraph.store.snapshots import changed_since
 from kosgraph.store.thesauri import thesauri_of, thesaurus
@@ -36,7 +37,7 @@ def index_spaces(
     entry = catalog.get("Corpus", corpus)
     links = {link.name: link.properties for link in entry.links if link.kind == "Space"}
     fingerprints, behind = {}, False
-    for name in sorted({*more, *filter(lambda name: catalog.find("Space", name), links)}):
+    for name in (one.name for one in computed_spaces(catalog) if one.name in (*more, *links)):
         space, link = open_space(graph, catalog, name), links.get(name, {})
         frames = [
             (one, exemplars.exemplars(graph, catalog, space, one))
@@ -77,7 +78,7 @@ def renew_exemplars(
     graph: Graph, *, space: str | None = None, vocabulary: str | None = None
 ) -> None:
     """Write the EXEMPLAR edges that are out of date: all, or one space's, or one vocabulary's."""
-    for name in [space] if space else [entry.name for entry in graph.probe().all("Space")]:
+    for name in [space] if space else [entry.name for entry in computed_spaces(graph.probe())]:
         with graph.lock("Space", name) as catalog:
             for entry in catalog.all("Vocabulary") if catalog.find("Space", name) else ():
                 if vocabulary in (None, entry.name):

@@ -66,6 +66,14 @@ def write_model(
     _publish(graph, catalog, name, content | {"version": version, "digest": version})
 
 
+def write_supplied(graph: Graph, catalog: Catalog, name: str, dimensions: int) -> None:
+    """Create a space for embeddings that come with documents."""
+    _prepare(graph, catalog, name)
+    version = uuid.uuid4().hex
+    content = {"supplied": True, "dimensions": dimensions}
+    _publish(graph, catalog, name, content | {"version": version, "digest": version})
+
+
 def drop_space(graph: Graph, name: str) -> None:
     """Hide the space, then delete it in batches. Corpora and axes must be unlinked already."""
     graph.write(lambda tx: tx.touch("Space", name, {"ready": False}))

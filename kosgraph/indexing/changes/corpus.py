@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from kosgraph.bulk import in_bulk
@@ -9,6 +10,7 @@ from kosgraph.errors import InputError, listed, require_confirmation
 from kosgraph.graph.catalog import Catalog, check_name
 from kosgraph.graph.connection import Graph
 from kosgraph.indexing.changes.corpus_report import CorpusChange
+from kosgraph.indexing.changes.embeddings import EmbeddingLoad
 from kosgraph.indexing.changes.repeated_load import remember_load
 from kosgraph.indexing.mentions import link_vocabularies
 from kosgraph.indexing.spaces import index_spaces, renew_exemplars
@@ -19,6 +21,7 @@ from kosgraph.loaders.corpus.writing import create_corpus, overwritten_user_node
 from kosgraph.loaders.dictionary import link_dictionaries
 from kosgraph.store.axes import remove_outdated_scores
 from kosgraph.store.documents import Document, document_count, document_ids
+from kosgraph.store.embeddings import is_supplied
 
 _EXAMPLES = 5
 _FEW_DOCUMENTS = 100
@@ -40,6 +43,7 @@ def load_documents(
     options: LoadOptions,
     remedy: str,
     request: str | None = None,
+    embeddings: EmbeddingLoad | None = None,
 ) -> CorpusChange:
     """`remedy` is the advice if no document has text, and `request` identifies a load of files."""
 
@@ -47,10 +51,17 @@ def load_documents(
         graph.write(lambda tx: tx.annotate("Corpus", name, {"unfinished": unfinished}))
 
     check_name("Corpus", name)
-    _require(graph.probe(), options.vocabularies, options.spaces, options.dictionaries)
-    with Staging(documents) as staging, graph.lock("Corpus", name) as catalog:
+    spaces = [one for one in options.spaces if not embeddings or one != embeddings.space]
+    _require(graph.probe(), name, options.vocabularies, spaces, options.dictionaries)
+    with (
+        Staging(embeddings.checked(documents) if embeddings else documents) as staging,
+        embeddings.lock() if embeddings else nullcontext(),
+        graph.lock("Corpus", name) as catalog,
+    ):
         if staging.empty and not staging:
             raise InputError(f"No document has any text. {remedy}")
+        if embeddings:
+            embeddings.require_unchanged(catalog)
         thesauri = all_thesauri(graph, catalog, name, options.vocabularies)
         # Small additions, as from a back end, neither set nor clear the `unfinished` flag.
         tracked = request is not None or len(staging) > _FEW_DOCUMENTS
@@ -64,12 +75,14 @@ def load_documents(
             create_corpus(graph, catalog, name, start)
             link_vocabularies(graph, name, thesauri, up_to_date=True)
             catalog = graph.probe()
+        if embeddings:
+            catalog = embeddings.link(catalog)
         link_dictionaries(graph, catalog.get("Corpus", name), options.dictionaries)
         renewal = index_vocabularies(graph, catalog.get("Corpus", name), thesauri)
         tally = write_documents(graph, catalog, name, staging, thesauri)
         removed = remove_documents(graph, name, surplus)
         catch_up(graph, name)
-        index_spaces(graph, name, options.spaces)
+        index_spaces(graph, name, spaces)
         if tracked:
             mark_unfinished(None)
         change = CorpusChange(
@@ -84,6 +97,7 @@ def load_documents(
             guessed_languages=staging.guessed,
             without_text=staging.empty,
             only_titles=staging.only_titles,
+            without_vector=embeddings.documents_left_out() if embeddings else 0,
             metadata=tuple(sorted(staging.meta_names)),
             repeated_ids=len(staging.repeated),
             repeated_examples=_examples(Counter(staging.repeated)),
@@ -112,7 +126,7 @@ def index_corpus(
             renew_exemplars(graph, vocabulary=vocabulary)
     with graph.lock("Corpus", name) as catalog:
         entry = catalog.get("Corpus", name)
-        _require(catalog, vocabularies, spaces, [*dictionaries, *unwanted_dictionaries])
+        _require(catalog, name, vocabularies, spaces, [*dictionaries, *unwanted_dictionaries])
         link_dictionaries(graph, entry, dictionaries, unwanted_dictionaries)
         thesauri = all_thesauri(graph, catalog, name, vocabularies)
         renewal = index_vocabularies(graph, entry, thesauri, everything=everything)
@@ -145,12 +159,21 @@ def _confirmed_surplus(
 
 
 def _require(
-    catalog: Catalog, vocabularies: list[str], spaces: list[str], dictionaries: list[str]
+    catalog: Catalog,
+    corpus: str,
+    vocabularies: list[str],
+    spaces: list[str],
+    dictionaries: list[str],
 ) -> None:
     for vocabulary in vocabularies:
         catalog.get("Vocabulary", vocabulary)
     for space in spaces:
-        catalog.get("Space", space)
+        users = catalog.corpora_indexed_by("Space", space)
+        if is_supplied(catalog.get("Space", space)) and corpus not in users:
+            raise InputError(
+                f"The space {space} holds embeddings that were computed elsewhere. Load the "
+                f"documents with theirs: `corpus load … --space {space} --embedding FIELD`."
+            )
     for dictionary in dictionaries:
         catalog.get("Dictionary", dictionary)
 

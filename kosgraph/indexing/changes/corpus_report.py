@@ -18,6 +18,7 @@ class CorpusChange(Record):
         guessed_languages: Documents that were too short for reliable language detection.
         without_text: Rows that were skipped because they have neither text nor title.
         only_titles: Documents that have a title but no text.
+        without_vector: After the first load with embeddings, the documents that have none.
         metadata: The names of the fields that became metadata.
         repeated_ids: Rows whose id occurred earlier in the input. The last row is kept.
         unknown_subjects: Subjects that none of the corpus's vocabularies contains.
@@ -34,6 +35,7 @@ class CorpusChange(Record):
     guessed_languages: int = 0
     without_text: int = 0
     only_titles: int = 0
+    without_vector: int = 0
     metadata: tuple[str, ...] = ()
     repeated_ids: int = 0
     repeated_examples: tuple[str, ...] = ()
@@ -53,6 +55,8 @@ class CorpusChange(Record):
             and f"{self.guessed_languages:,}, too short to be sure. Use --lang if you know it.",
             "skipped, no text": self.without_text,
             "a title but no text": self.only_titles,
+            "no vector": self.without_vector
+            and f"{self.without_vector:,}, which only words can find. Load them with theirs.",
             "metadata, not searched": listed(self.metadata, 10),
             "repeated ids": self.repeated_ids
             and f"{self.repeated_ids:,}, the last of each kept: {listed(self.repeated_examples)}",

@@ -11,6 +11,7 @@ import regex
 from kosgraph.arrays import batches
 from kosgraph.errors import InputError
 from kosgraph.loaders.corpus.digests import content_digest, type_marks
+from kosgraph.loaders.formats.embeddings import EmbeddedDocument
 from kosgraph.progress import task
 from kosgraph.store.documents import Document, full_text
 from kosgraph.text.languages import UNDETERMINED, Detection, detect_each, primary
@@ -20,6 +21,7 @@ _DOCUMENTS_A_BLOCK = 500
 # this share of the input was detected as the same language.
 _SHORT_TEXT = 200
 _SHARE_TO_BELIEVE = 0.02
+_VECTOR_BYTES_A_CHARACTER = 8
 _ONLY_LATIN = regex.compile(r"[\p{Latin}\P{L}]*")
 
 
@@ -33,9 +35,11 @@ class Staged(NamedTuple):
     text: str
     subjects: tuple[str, ...]
     meta: dict[str, Any]
+    vector: bytes  # empty unless the input has an embedding; not part of `digest`
 
     def length(self) -> int:
-        return len(self.title) + len(self.text)
+        """Its weight in a transaction, in characters."""
+        return len(self.title) + len(self.text) + len(self.vector) // _VECTOR_BYTES_A_CHARACTER
 
 
 _AnyDocument = TypeVar("_AnyDocument", Document, Staged)
@@ -120,7 +124,9 @@ class Staging:
             self.guessed += not lang
             self.only_titles += not document.text
             self.meta_names.update(document.meta)
-            yield id_, digest, lang, document.title, document.text, document.subjects, document.meta
+            vector = document.vector if isinstance(document, EmbeddedDocument) else b""
+            stated = document.title, document.text, document.subjects, document.meta
+            yield id_, digest, lang, *stated, vector
 
 
 def _with_detections(documents: Iterable[_AnyDocument]) -> Iterator[tuple[_AnyDocument, Detection]]:

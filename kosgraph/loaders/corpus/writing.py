@@ -22,6 +22,7 @@ from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import Advance, task
 from kosgraph.store.axes import axes_scored_in, no_scores
 from kosgraph.store.documents import full_text
+from kosgraph.store.embeddings import changed_embeddings, supplied_space, write_embeddings
 from kosgraph.store.metadata import JSON_FIELDS, META, as_properties, json_fields
 from kosgraph.store.patterns import CORPUS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE
 
@@ -79,6 +80,7 @@ class _Batch:
     replaced: int
     properties: list[dict[str, Any]]
     edges: edges.BatchEdges
+    vectors: dict[str, bytes]
 
 
 def create_corpus(graph: Graph, catalog: Catalog, name: str, properties: dict[str, Any]) -> None:
@@ -117,18 +119,19 @@ def write_documents(
 ) -> Tally:
     """Write the new and changed documents, each in the same transaction as its edges."""
     tally = Tally()
+    space = own.name if (own := supplied_space(catalog, name)) else ""
     graph.declare_properties(META + meta for meta in staging.meta_names)
     documents = staging.documents(catalog.get("Corpus", name).properties.get("lang"))
     scores = no_scores(axes_scored_in(catalog, name))
     derived = [*scores, "source_fields", "source_subjects", JSON_FIELDS]
     with task(f"Loading {name}", len(staging)) as advance, Writer(graph) as writer:
         if graph.read(f"RETURN {_HAS_DOCUMENTS}", corpus=name)[0][0]:
-            changes = _changes(graph, name, documents, derived, tally, advance)
+            changes = _changes(graph, name, space, documents, derived, tally, advance)
         else:
             changes = map(_DocumentWrite, documents)
         groups = transactions(changes, lambda change: change.document.length())
         for batch in graph.workers.map(_prepared, (name, thesauri), groups):
-            writer.write(partial(_write, name, thesauri, batch), alone=batch.replaced > 0)
+            writer.write(partial(_write, name, space, thesauri, batch), alone=batch.replaced > 0)
             tally.replaced += batch.replaced
             tally.added += len(batch.properties) - batch.replaced
             tally.languages.update(one["lang"] for one in batch.properties)
@@ -142,6 +145,7 @@ def write_documents(
 def _changes(
     graph: Graph,
     corpus: str,
+    space: str,
     documents: Iterable[Staged],
     derived: list[str],
     tally: Tally,
@@ -151,6 +155,9 @@ def _changes(
     for some in transactions(documents, Staged.length):
         ids, digests = graph.read(_DIGESTS, corpus=corpus, ids=[one.id for one in some])[0]
         stored = dict(zip(ids, digests, strict=True))
+        if vectors := _vectors(some):
+            moved = changed_embeddings(graph, corpus, space, vectors)
+            stored |= dict.fromkeys(moved & stored.keys())
         changed = [one for one in some if stored.get(one.id) != one.digest]
         tally.languages.update(one.lang for one in some if stored.get(one.id) == one.digest)
         tally.unchanged += len(some) - len(changed)
@@ -177,10 +184,13 @@ def _prepared(shared: tuple[str, Sequence[Thesaurus]], group: list[_DocumentWrit
         replaced,
         [_properties(corpus, *pair) for pair in zip(changes, analysed.documents, strict=True)],
         edges.BatchEdges(analysed, every, every, every[replaced:]),
+        _vectors(change.document for change in changes),
     )
 
 
-def _write(corpus: str, thesauri: Sequence[Thesaurus], batch: _Batch, tx: Transaction) -> None:
+def _write(
+    corpus: str, space: str, thesauri: Sequence[Thesaurus], batch: _Batch, tx: Transaction
+) -> None:
     def put(statement: str, documents: list[dict[str, Any]]) -> list[int]:
         if not documents:
             return []
@@ -196,9 +206,15 @@ def _write(corpus: str, thesauri: Sequence[Thesaurus], batch: _Batch, tx: Transa
     created = put(_CREATE_DOCUMENTS, batch.properties[batch.replaced :])
     batch.edges.write(tx, corpus, replaced + created)
     edges.delete_unused_terms(tx, former_terms)
+    if batch.vectors:
+        write_embeddings(tx, corpus, space, batch.vectors)
     if created:
         tx.run(_JOIN_CORPUS, corpus=corpus, nodes=created)
     tx.changed_documents(corpus, ids)
+
+
+def _vectors(documents: Iterable[Staged]) -> dict[str, bytes]:
+    return {one.id: one.vector for one in documents if one.vector}
 
 
 def _content(document: Staged) -> dict[str, Any]:

@@ -9,7 +9,10 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 from kosgraph.errors import InputError, listed
+from kosgraph.loaders.formats.embeddings import EmbeddedDocument, is_blank, read_vector
+from kosgraph.records import shortened
 from kosgraph.store.documents import Document
+from kosgraph.store.vectors import packed
 from kosgraph.text.languages import language_tag
 from kosgraph.text.words import column_name
 
@@ -31,7 +34,7 @@ _name = lru_cache(maxsize=4096)(column_name)
 
 @dataclass(frozen=True)
 class Fields:
-    """The user's options for the input: `--text`, `--id` and `--lang`.
+    """The user's options for the input: `--text`, `--id`, `--lang` and `--embedding`.
 
     `remedy` is the advice if no field contains text. `usual_ids` are tried if `id` is not given.
     """
@@ -41,6 +44,7 @@ class Fields:
     lang: str | None = None
     remedy: str = "Put the text in a field named `text`."
     usual_ids: tuple[str, ...] = ("id", "_id", "document_id")
+    embedding: str | None = None
 
     @cached_property
     def text_names(self) -> tuple[str, ...]:
@@ -85,6 +89,7 @@ class Fields:
             for key in _NESTED_META
             if isinstance(values.get(key), Mapping)
         }
+        vector = self._popped_vector(values, *nested.values()) if self.embedding else None
         parts = [_text(values.pop(name, None), name) for name in self.text_names]
         text = "\n".join(filter(None, parts))
         title = _text(values.pop("title", None), "title").strip()
@@ -96,7 +101,19 @@ class Fields:
         lang = _text(values.pop("lang", None), "lang").strip() or self.lang
         subjects = _subjects(_first(values, _SUBJECTS))
         meta = _merged(_meta(values), nested)
-        return Document(text, id_, title, lang and language_tag(lang), subjects, meta)
+        document = Document(text, id_, title, lang and language_tag(lang), subjects, meta)
+        if vector is None or not (title or text.strip()):
+            return document
+        numbers = read_vector(vector, f"the vector of {document_name(document)}")
+        return EmbeddedDocument(**vars(document), vector=packed(numbers))
+
+    def _popped_vector(self, *places: dict[str, Any]) -> Any:
+        found = [place.pop(str(self.embedding), None) for place in places]
+        return next((value for value in found if not is_blank(value)), None)
+
+
+def document_name(document: Document) -> str:
+    return f"the document {document.id or shortened(document.title or document.text, 40)!r}"
 
 
 def is_uri_list(cell: str) -> bool:

@@ -16,6 +16,7 @@ from kosgraph.progress import task
 from kosgraph.queries.angles import models
 from kosgraph.queries.angles.geometry import unit
 from kosgraph.queries.angles.key_index import ENTITY, KeyIndex, form_of
+from kosgraph.store.embeddings import is_supplied
 from kosgraph.store.vectors import add_block, stored_blocks, stored_keys
 from kosgraph.text.languages import UNDETERMINED, primary
 from kosgraph.text.words import words
@@ -270,6 +271,11 @@ class ModelSpace(VectorSpace):
 
 def open_space(graph: Graph, catalog: Catalog, name: str) -> VectorSpace:
     entry = catalog.get("Space", name)
+    if is_supplied(entry):
+        raise InputError(
+            f"The space {name} holds embeddings that were computed elsewhere, so it has no vector "
+            "for a word, a label or a new text. Use a space of word vectors or a model for this."
+        )
     kind = ModelSpace if entry.properties.get("model") else WordSpace
     version = f"{entry.properties['version']}/{language_of_space(entry)}"
     return graph.cache.memo(Key("Space", name, "space"), version, lambda: kind(graph, entry))

@@ -16,6 +16,7 @@ from kosgraph.queries.angles.geometry import unit
 from kosgraph.queries.angles.spaces import ModelSpace, VectorSpace, language_of_space, open_space
 from kosgraph.queries.qualities.direction import Direction, direction
 from kosgraph.records import Record
+from kosgraph.store.embeddings import computed_spaces
 
 # The five qualities of Otsuka's paper.
 BUILT_IN = {
@@ -156,7 +157,7 @@ def _known_words(
 
 
 def _only_space(catalog: Catalog, axis: str) -> str:
-    names = [one.name for one in catalog.all("Space") if language_of_space(one) in ("en", None)]
+    names = [one.name for one in computed_spaces(catalog) if language_of_space(one) in ("en", None)]
     if len(names) != 1:
         advice = f"Choose a `space`: {listed(names)}" if names else "Run `kosgraph space load`"
         raise InputError(f"The built-in axis {axis} needs a space with English words. {advice}.")

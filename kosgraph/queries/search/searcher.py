@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from kosgraph.arrays import Mask, position, positions
+from kosgraph.arrays import Floats, Mask, position, positions
 from kosgraph.errors import InputError, NotFoundError, counted
 from kosgraph.graph.connection import Graph
 from kosgraph.queries.multilingual.batching import map_by_language
@@ -25,6 +25,7 @@ from kosgraph.queries.search.signals.base import Query, Scorer, SearchContext, S
 from kosgraph.queries.search.signals.words.conditions import documents_meeting
 from kosgraph.store.dictionaries import dictionaries_of
 from kosgraph.store.documents import document, full_text
+from kosgraph.store.embeddings import supplied_space
 from kosgraph.store.snapshots import snapshot
 from kosgraph.store.thesauri import thesauri_of
 from kosgraph.text.languages import UNDETERMINED, language_of
@@ -75,10 +76,22 @@ class Searcher:
     def search(self, text: str, language: str, paging: Paging) -> Hits:
         return self._page(Query(text), language, paging)
 
+    def search_vector(
+        self, vector: Floats, text: str, given_language: str | None, paging: Paging
+    ) -> Hits:
+        """Search with an embedding that was computed elsewhere. `text` may be empty."""
+        if not supplied_space(self._context.catalog, self.snapshot.corpus):
+            raise InputError(
+                f"The corpus {self.snapshot.corpus} has no embeddings to compare a vector with. "
+                "Load them with `corpus load … --space NAME --embedding FIELD`, or give only text."
+            )
+        language = self.language(text, given_language if text else self._or_usual(given_language))
+        return self._page(Query(text, vector=vector), language, paging)
+
     def listing(self, given_language: str | None, paging: Paging) -> Hits:
         """The documents that the filters leave. The language is only that of concepts' labels."""
-        usual = next(iter(self.snapshot.language_counts), UNDETERMINED)
-        hits = page(self._context, [], Query(""), language_of(given_language or usual), paging)
+        language = language_of(self._or_usual(given_language))
+        hits = page(self._context, [], Query(""), language, paging)
         return self._advised(hits, paging)
 
     def similar(self, id_: str, paging: Paging) -> Hits:
@@ -103,7 +116,7 @@ class Searcher:
                 return self._rank([PlainBm25.of(context)], [group, group], k)
             if self._operators:  # each query has conditions of its own
                 return ([self._ranked_alone(text, language, k)] for text in group)
-            used = self._signals(context, language)
+            used = self._signals(context, language, Query(group[0]))
             queries = [group, *(one.queries(group) for one in used)]
             return self._rank([one.scorer for one in used], queries, k)
 
@@ -121,12 +134,16 @@ class Searcher:
                 allowed = others if allowed is None else allowed & others
             context = replace(self._context, allowed=allowed)
             if not self._operators:
-                return page(context, self._signals(context, language), query, language, paging)
+                return page(
+                    context, self._signals(context, language, query), query, language, paging
+                )
             text, conditions = read_operators(query.text)
             met = replace(context, allowed=documents_meeting(context, language, conditions))
             # With only words to leave out, there is nothing to rank by.
-            used = self._signals(met, language) if words(text) or not conditions else []
-            hits = page(met, used, query._replace(text=text), language, paging)
+            rest = query._replace(text=text if words(text) or not conditions else "")
+            ranked = rest.text or not conditions or query.vector is not None
+            used = self._signals(met, language, rest) if ranked else []
+            hits = page(met, used, rest, language, paging)
             unmet = conditions and not (hits.total or hits.advice)
             advice = "No document meets the query's operators." if unmet else hits.advice
             return replace(hits, query=query.text, advice=advice)
@@ -151,11 +168,19 @@ class Searcher:
         notes += dict.fromkeys(field.caveat() for field in fields)
         return replace(hits, advice=" ".join(filter(None, notes)))
 
-    def _signals(self, context: SearchContext, language: str) -> list[Signal]:
+    def _or_usual(self, language: str | None) -> str:
+        return language or next(iter(self.snapshot.language_counts), UNDETERMINED)
+
+    def _signals(self, context: SearchContext, language: str, query: Query) -> list[Signal]:
         opened = [one for module in self._modules for one in module.open_signals(context, language)]
         if not opened:
             raise InputError(f"This corpus cannot be searched by {context.by}. Omit `by`.")
-        return opened
+        if not (used := [one for one in opened if one.answers(query)]):
+            needed = "vector" if query.vector is None else "text"
+            raise InputError(
+                f"This search by {context.by} needs a {needed}. Give one, or omit `by`."
+            )
+        return used
 
     def _rank(
         self, scorers: Sequence[Scorer], queries: Sequence[Any], k: int

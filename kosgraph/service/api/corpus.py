@@ -9,6 +9,7 @@ from kosgraph.errors import InputError, NotFoundError, listed, require_confirmat
 from kosgraph.graph.cache import digest
 from kosgraph.indexing.changes.corpus import LoadOptions, index_corpus, load_documents
 from kosgraph.indexing.changes.corpus_report import CorpusChange, CorpusDrop
+from kosgraph.indexing.changes.embeddings import embedding_load
 from kosgraph.indexing.changes.repeated_load import repeated_load
 from kosgraph.loaders.corpus.export import export_corpus
 from kosgraph.loaders.corpus.metadata_changes import change_metadata
@@ -21,6 +22,7 @@ from kosgraph.queries.document_details import DocumentDetails, describe_document
 from kosgraph.service.api.search import SearchQuestions
 from kosgraph.service.api.sets import SetQuestions
 from kosgraph.store.documents import Document, document, document_count, missing_ids
+from kosgraph.store.embeddings import supplied_space
 from kosgraph.text.languages import language_tag
 
 _NAME_THE_TEXT = "Name the text's field with --text."
@@ -46,6 +48,7 @@ class Corpus(SetQuestions, SearchQuestions):
         encoding: str | None = None,
         vocab: str | Sequence[str] = (),
         space: str | Sequence[str] = (),
+        embedding: str | None = None,
         dictionary: str | Sequence[str] = (),
         sync: bool = False,
         confirm: bool = False,
@@ -62,6 +65,8 @@ class Corpus(SetQuestions, SearchQuestions):
             encoding: The files' encoding, if it is not UTF-8 or UTF-16.
             vocab: Vocabularies to index the corpus by. The corpus remembers them.
             space: Vector spaces to index the corpus by. The corpus remembers them.
+            embedding: The field with each document's vector, computed elsewhere. The vectors are
+                kept in `space`, which is created if it is new. The corpus remembers the field.
             dictionary: Dictionaries to translate queries with. The corpus remembers them.
             sync: Also remove the stored documents that are not in the files.
             confirm: Continue even if `sync` removes more than half of the documents, or if the
@@ -73,14 +78,20 @@ class Corpus(SetQuestions, SearchQuestions):
         """
         if not files:
             raise InputError("Name at least one file or folder to load.")
-        fields = Fields(tuple(several(text)), id, lang and language_tag(lang), _NAME_THE_TEXT)
-        graph = self._graph
+        graph, catalog = self._graph, self._graph.probe()
+        embeddings = embedding_load(graph, catalog, self.name, several(space), embedding)
+        named = tuple(several(text)), id, lang and language_tag(lang)
+        fields = Fields(*named, _NAME_THE_TEXT, embedding=embeddings.field if embeddings else None)
         options = LoadOptions(several(vocab), several(space), several(dictionary), sync, confirm)
-        request = digest(fingerprint(files), astuple(fields), encoding, format, options[:-1])
-        if repeated := repeated_load(graph, graph.probe(), self.name, request):
+        request = digest(
+            fingerprint(files), astuple(fields), encoding, format, embedding, options[:-1]
+        )
+        if repeated := repeated_load(graph, catalog, self.name, request):
             return repeated
         documents = read_documents(files, fields, encoding, format)
-        return load_documents(graph, self.name, documents, options, fields.remedy, request)
+        return load_documents(
+            graph, self.name, documents, options, fields.remedy, request, embeddings
+        )
 
     def add(
         self,
@@ -89,6 +100,7 @@ class Corpus(SetQuestions, SearchQuestions):
         lang: str | None = None,
         vocab: str | Sequence[str] = (),
         space: str | Sequence[str] = (),
+        embedding: str | None = None,
         dictionary: str | Sequence[str] = (),
         sync: bool = False,
         confirm: bool = False,
@@ -101,6 +113,7 @@ class Corpus(SetQuestions, SearchQuestions):
             lang: The language of documents without their own. By default it is detected.
             vocab: Vocabularies to index the corpus by. The corpus remembers them.
             space: Vector spaces to index the corpus by. The corpus remembers them.
+            embedding: The field with each document's vector, as in `load`.
             dictionary: Dictionaries to translate queries with. The corpus remembers them.
             sync: Also remove the stored documents that are not in `documents`.
             confirm: Continue even if data is lost, as in `load`.
@@ -110,9 +123,12 @@ class Corpus(SetQuestions, SearchQuestions):
             notes.add([{"id": "n1", "text": "The wheat failed."}], lang="en", vocab="demo")
             notes.drop(confirm=True)
         """
-        found = as_documents(documents, Fields(lang=lang and language_tag(lang)))
+        graph = self._graph
+        embeddings = embedding_load(graph, graph.probe(), self.name, several(space), embedding)
+        field = embeddings.field if embeddings else None
+        found = as_documents(documents, Fields(lang=lang and language_tag(lang), embedding=field))
         options = LoadOptions(several(vocab), several(space), several(dictionary), sync, confirm)
-        return load_documents(self._graph, self.name, found, options, Fields.remedy)
+        return load_documents(graph, self.name, found, options, Fields.remedy, None, embeddings)
 
     def update(self, id: str, metadata: Mapping[str, Any]) -> CorpusChange:
         """Change some of a document's metadata. Its text is not analysed or encoded again.
@@ -136,6 +152,8 @@ class Corpus(SetQuestions, SearchQuestions):
         changes = metadata_changes(metadata)
         with self._graph.lock("Corpus", self.name) as catalog:
             catalog.get("Corpus", self.name)
+            if (space := supplied_space(catalog, self.name)) and space.field in changes:
+                raise InputError(f"{space.field!r} is the vector. To change it, add the document.")
             changed = int(change_metadata(self._graph, self.name, str(id), changes))
             count = document_count(self._graph, self.name)
         return CorpusChange(self.name, count, replaced=changed, unchanged=1 - changed)
@@ -214,8 +232,9 @@ class Corpus(SetQuestions, SearchQuestions):
         Args:
             file: The file to write. It is compressed if its name ends in `.gz`.
         """
-        self._graph.probe().get("Corpus", self.name)
-        return CorpusChange(self.name, export_corpus(self._graph, self.name, file))
+        catalog = self._graph.probe()
+        catalog.get("Corpus", self.name)
+        return CorpusChange(self.name, export_corpus(self._graph, catalog, self.name, file))
 
     def drop(self, *, confirm: bool = False) -> CorpusDrop:
         """Delete the corpus and all its documents.
@@ -228,6 +247,8 @@ class Corpus(SetQuestions, SearchQuestions):
                 catalog.get("Corpus", self.name)
             count = document_count(self._graph, self.name)
             loss = f"This deletes the corpus {self.name} and its {count:,} documents."
+            if supplied_space(catalog, self.name):
+                loss += " kosgraph cannot compute their embeddings again."
             require_confirmation(confirm, loss)
             drop_corpus(self._graph, self.name)
         return CorpusDrop(self.name, count)

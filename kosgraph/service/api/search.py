@@ -6,9 +6,12 @@ from collections.abc import Mapping, Sequence
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Unpack
 
+from numpy.typing import ArrayLike
+
 from kosgraph.arrays import several
 from kosgraph.bulk import in_bulk
 from kosgraph.errors import InputError, listed
+from kosgraph.loaders.formats.embeddings import read_vector
 from kosgraph.loaders.formats.files import FilePath
 from kosgraph.loaders.formats.judgements import read_judgements
 from kosgraph.loaders.formats.queries import Queries, read_queries
@@ -33,6 +36,7 @@ class SearchQuestions(Handle):
         self,
         text: str | None = None,
         *,
+        vector: ArrayLike | None = None,
         lang: str | None = None,
         k: int = 10,
         by: SignalName | None = None,
@@ -53,6 +57,8 @@ class SearchQuestions(Handle):
 
         Args:
             text: The query, as plain text. With none, all that the filters leave are hits.
+            vector: The query's embedding, if the corpus was loaded with `embedding`. With text,
+                both rank. Alone, it ranks all documents by their cosine.
             lang: The language of the query. By default, it is detected.
             k: The maximum number of hits.
             by: Use only one signal, `"words"` or `"angles"`. By default, all are combined.
@@ -102,6 +108,11 @@ class SearchQuestions(Handle):
             operators=operators,
             prefix=prefix,
         )
+        if vector is not None:
+            numbers = read_vector(vector, "The query's vector")
+            return searcher.search_vector(
+                numbers, text if text and text.strip() else "", lang, paging
+            )
         if not text or text.isspace():
             return searcher.listing(lang, paging)
         return searcher.search(text, searcher.language(text, lang), paging)

@@ -29,6 +29,7 @@ from kosgraph.records import Record, Results
 from kosgraph.service.api.angles import AngleQuestions
 from kosgraph.service.api.cohesion import CohesionQuestions
 from kosgraph.store.axes import axes_in
+from kosgraph.store.embeddings import is_supplied
 from kosgraph.text.languages import language_tag, standard_tag
 
 
@@ -40,6 +41,8 @@ class SpaceSummary(Record):
         vectors: The number of vectors, or None for a model.
         model: The name or folder of the model, or None for word vectors.
         corpora: The corpora that are indexed by the space.
+        supplied: Whether it holds documents' embeddings that were computed elsewhere. It then
+            has no language, number of vectors or model.
     """
 
     name: str
@@ -48,6 +51,7 @@ class SpaceSummary(Record):
     vectors: int | None
     model: str | None
     corpora: tuple[str, ...]
+    supplied: bool = False
 
 
 class SpaceLoad(SpaceSummary):
@@ -94,7 +98,7 @@ class SpaceDrop(Record):
 
 
 class Space(AngleQuestions, CohesionQuestions):
-    """A named vector space: a table of word vectors, or an embedding model.
+    """A named vector space: word vectors, an embedding model, or embeddings from elsewhere.
 
     Get one from `Connection.space`.
 
@@ -171,6 +175,12 @@ class Space(AngleQuestions, CohesionQuestions):
             if ("Space", name) not in catalog.entries:
                 catalog.get("Space", name)
             corpora, axes = catalog.corpora_indexed_by("Space", name), axes_in(catalog, name)
+            if corpora and is_supplied(catalog.entries["Space", name]):
+                require_confirmation(
+                    confirm,
+                    f"This deletes the space {name} with the embeddings of {listed(corpora)}, "
+                    "which kosgraph cannot compute again. `kosgraph corpus export` saves them.",
+                )
             require_confirmation(
                 confirm,
                 f"This deletes the space {name} with its exemplars"
@@ -198,6 +208,11 @@ class Space(AngleQuestions, CohesionQuestions):
     ) -> None:
         if entry := catalog.find("Space", self.name):
             old = _summary(catalog, entry)
+            if old.supplied:
+                raise InputError(
+                    f"The space {self.name} holds embeddings that were computed elsewhere. "
+                    "Choose another name, or drop it first."
+                )
             if (old.lang, old.dimensions, old.model) != (
                 lang and standard_tag(lang),
                 dimensions,
@@ -255,4 +270,5 @@ def _summary(catalog: Catalog, entry: Entry) -> SpaceSummary:
         properties.get("size"),
         properties.get("model"),
         tuple(catalog.corpora_indexed_by("Space", entry.name)),
+        is_supplied(entry),
     )

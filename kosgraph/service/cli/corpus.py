@@ -37,6 +37,9 @@ def corpus() -> None:
 @click.option("--format", help="The format, such as json, table or text. Default: detect it.")
 @_vocab
 @_space
+@click.option(
+    "--embedding", metavar="FIELD", help="The field with each document's vector, kept in --space."
+)
 @_dictionary
 @click.option("--sync", is_flag=True, help="Also remove the documents that are not in the files.")
 @encoding_option

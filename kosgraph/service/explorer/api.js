@@ -49,3 +49,6 @@ export function chosen(entries, name) {
   if (name && !entry) throw new Error(`“${name}” was not found. It may have been dropped.`);
   return entry;
 }
+
+/** The spaces that can make a vector of a text. Embeddings from elsewhere cannot. */
+export const textSpaces = async () => (await list("spaces")).filter((one) => !one.supplied);

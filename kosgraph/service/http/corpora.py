@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from kosgraph.errors import InputError
 from kosgraph.indexing.changes.corpus_report import CorpusChange
+from kosgraph.loaders.formats.embeddings import MAX_DIMENSIONS
 from kosgraph.queries.corpus_summary import CorpusDetails, CorpusSummary
 from kosgraph.queries.document_details import DocumentDetails
 from kosgraph.queries.search.evaluation import SearchEvaluation
@@ -25,6 +26,7 @@ By = Annotated[SignalName | None, Field(description="Use only this ranking.")]
 Metadata = bool | int | float | fields.Text | list[Any] | dict[str, Any] | None
 MeasureName = Annotated[str, Field(pattern="^(nDCG|AP|RR|P|R|Success)@[1-9][0-9]{0,2}$")]
 MissingOk = Annotated[bool, Field(description="Ignore ids that the corpus does not have.")]
+Vector = Annotated[list[float], Field(max_length=MAX_DIMENSIONS)]
 Grade = Annotated[int, Field(ge=0, le=100)]
 
 
@@ -55,6 +57,7 @@ class AddDocumentsRequest(RequestModel):
     lang: fields.Language | None = None
     vocab: fields.Phrases = Field([])
     space: fields.Phrases = Field([])
+    embedding: fields.Phrase | None = Field(None, description="The field with each vector.")
     dictionary: fields.Phrases = Field([])
 
 
@@ -104,6 +107,7 @@ class SearchRequest(TypedQueryRequest, PagedRequest):
 
 
 class PostedSearchRequest(SearchRequest):
+    vector: Vector | None = Field(None, description="The query's embedding, with or without text.")
     where: fields.JsonWhere = Field([])  # type: ignore[assignment]
 
 
@@ -147,7 +151,7 @@ def search(kg: Kg, corpus: str, params: Annotated[SearchRequest, Query()]) -> Hi
 
 @router.answer("POST", "/{corpus}/search")
 def search_by_post(kg: Kg, corpus: str, params: PostedSearchRequest) -> Hits:
-    """The same search with a JSON body, in which `where` may also map fields to values."""
+    """The same search with a JSON body, which may have a `vector`, and `where` as a mapping."""
     return kg.corpus(corpus).search(**params.model_dump())
 
 

@@ -34,6 +34,7 @@ class SearchContext:
 class Query(NamedTuple):
     text: str
     document: int | None = None  # for `similar`: the position of the document that is the query
+    vector: Floats | None = None  # its embedding, computed elsewhere
 
 
 class HitText(NamedTuple):
@@ -129,6 +130,10 @@ class Signal(Scorer):
 
     A signal that holds a connection overrides `scorer` and `queries`.
     """
+
+    def answers(self, query: Query) -> bool:
+        """Whether the signal takes part in this search. By default, not for a vector alone."""
+        return bool(query.text) or query.vector is None
 
     @abstractmethod
     def search(self, query: Query) -> QueryResult:

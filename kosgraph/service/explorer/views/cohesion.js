@@ -1,4 +1,4 @@
-import { list, path, post } from "../api.js";
+import { list, path, post, textSpaces } from "../api.js";
 import { address, fixed, h, own } from "../dom.js";
 import * as parts from "../parts.js";
 import { bar, heatMap } from "../pictures.js";
@@ -9,7 +9,7 @@ const DEMO_LISTS = [
 ];
 
 export default async function cohesion(state) {
-  const [corpora, spaces] = await Promise.all([list("corpora"), list("spaces")]);
+  const [corpora, spaces] = await Promise.all([list("corpora"), textSpaces()]);
   const sources = [
     ...corpora.map(({ name }) => [`corpus:${name}`, `Corpus ${name}`]),
     ...spaces.map(({ name }) => [`space:${name}`, `Space ${name}`]),

@@ -1,4 +1,4 @@
-import { chosen, get, list, path, post } from "../api.js";
+import { chosen, get, list, path, post, textSpaces } from "../api.js";
 import { address, counted, fixed, h, joined, languageName, own } from "../dom.js";
 import * as parts from "../parts.js";
 import { bar, legend, track } from "../pictures.js";
@@ -14,7 +14,7 @@ const DEMO_TEXTS = {
 };
 
 export default async function text(state) {
-  const [vocabularies, spaces] = await Promise.all([list("vocabularies"), list("spaces")]);
+  const [vocabularies, spaces] = await Promise.all([list("vocabularies"), textSpaces()]);
   const vocabulary = chosen(vocabularies, state.vocab);
   if (!vocabulary) return parts.nothingLoaded("vocabulary", "vocab load");
   const { name: vocab, corpora } = vocabulary;

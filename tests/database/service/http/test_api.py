@@ -272,3 +272,23 @@ def test_requests_are_logged_and_counted_without_their_texts(client, caplog, mon
     assert counted in client.get("/metrics").text
     assert client.get("/health").json() == {"status": "alive"}
     assert client.get("/ready").json() == {"status": "ready"}
+
+
+def test_embeddings_from_elsewhere(demo, client, name):
+    path = f"/api/corpora/{name}"
+    documents = [
+        {"id": "a", "text": "gold", "v": [1, 0]},
+        {"id": "b", "text": "rye", "v": [0, 2.5]},
+    ]
+    added = {"documents": documents, "space": name, "embedding": "v"}
+    assert client.post(f"{path}/documents", json=added, headers=WRITER).json()["added"] == 2
+    third = {"text": "oats", "v": [1, 1, 1]}
+    refused = client.put(f"{path}/documents/c", json=third, headers=WRITER)
+    assert refused.is_client_error
+    assert "'c' has 3 numbers" in refused.text
+    for asked in ({"vector": [0.1, 1]}, {"text": "gold", "vector": [0.1, 1]}):
+        found = client.post(f"{path}/search", json=asked).json()
+        assert found == demo.corpus(name).search(**asked).to_json()
+        assert found["total"] == 2
+    demo.corpus(name).drop(confirm=True)
+    demo.space(name).drop(confirm=True)

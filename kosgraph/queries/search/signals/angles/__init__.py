@@ -7,14 +7,18 @@ from collections.abc import Sequence
 
 from kosgraph.errors import InputError
 from kosgraph.queries.search.signals.base import SearchContext, Signal
+from kosgraph.store.embeddings import supplied_space
 
 
 def open_signals(context: SearchContext, language: str) -> Sequence[Signal]:
     if not _has_spaces(context):
         return []
     from kosgraph.queries.search.signals.angles.space_selection import angle_signals
+    from kosgraph.queries.search.signals.angles.supplied_signal import SuppliedSignal
 
     signals = angle_signals(context.graph, context.catalog, context.snapshot, language)
+    if space := supplied_space(context.catalog, context.snapshot.corpus):
+        return [*signals, SuppliedSignal(context, space, language)]
     if context.by == "angles" and not signals:
         raise InputError(
             f"No space supports queries in {language!r} for the corpus {context.snapshot.corpus}. "

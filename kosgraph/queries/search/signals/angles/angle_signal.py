@@ -23,12 +23,11 @@ from kosgraph.queries.search.signals.angles.standing_out import (
     BESIDE_WORDS,
     average,
     least_match,
+    topical_words,
 )
 from kosgraph.store.document_rows import DocumentRows
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.store.thesauri import thesauri_of
-from kosgraph.text.stop_words import stop_words
-from kosgraph.text.words import words
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,8 @@ class VectorScorer(base.Scorer):
         return scores
 
     def floor(self, scores: Floats, text: str, *, alone: bool) -> float:
-        topical = set(words(text)) - stop_words(self.language)
-        return least_match(scores, self.highest, len(topical), ALONE if alone else BESIDE_WORDS)
+        length = topical_words(text, self.language)
+        return least_match(scores, self.highest, length, ALONE if alone else BESIDE_WORDS)
 
     def weighted(
         self, scores: Floats, allowed: Mask | None, earlier: Mapping[str, Floats]
@@ -106,7 +105,7 @@ class AngleSignal(base.Signal):
                 focus = found.passage and snippets.displayed_offset(*hit.stored, found.passage[0])
                 yield base.Explanation([base.Contribution(self.name, None, [found])], focus)
 
-        text, document = query
+        text, document = query.text, query.document
         scores = self.scores([text])[0] if document is None else self.like(document)
         return base.QueryResult(scores, explain)
 

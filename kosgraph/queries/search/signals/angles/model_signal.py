@@ -39,9 +39,13 @@ class PassageScorer(VectorScorer):
         return scores
 
     def _weight(self, scores: Floats, earlier: Mapping[str, Floats]) -> float:
-        """The weight grows with the number of documents that are close to the best by words."""
-        contenders = np.square(np.square(earlier.get("words", 0))).sum()
-        return _MODEL_WEIGHT * math.pow(np.clip(contenders, 1, _MAX_CONTENDERS), 0.5)
+        return model_weight(earlier)
+
+
+def model_weight(earlier: Mapping[str, Floats]) -> float:
+    """The weight grows with the number of documents that are close to the best by words."""
+    contenders = np.square(np.square(earlier.get("words", 0))).sum()
+    return _MODEL_WEIGHT * math.pow(np.clip(contenders, 1, _MAX_CONTENDERS), 0.5)
 
 
 class ModelSignal(AngleSignal):

@@ -6,6 +6,7 @@ from kosgraph.queries.angles.spaces import ModelSpace, language_of_space, open_s
 from kosgraph.queries.search.signals.angles.angle_signal import AngleSignal
 from kosgraph.queries.search.signals.angles.model_signal import ModelSignal
 from kosgraph.queries.search.signals.angles.word_vector_signal import WordVectorSignal
+from kosgraph.store.embeddings import computed_spaces
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.languages import primary
 
@@ -41,7 +42,7 @@ def angle_languages(catalog: Catalog, corpus: str) -> list[str] | None:
 
 def _spaces_of(catalog: Catalog, corpus: str) -> list[Entry]:
     names = catalog.get("Corpus", corpus).indexed_by("Space")
-    return [entry for entry in catalog.all("Space") if entry.name in names]
+    return [entry for entry in computed_spaces(catalog) if entry.name in names]
 
 
 def _query_spaces(catalog: Catalog, corpus: str, lang: str) -> list[str]:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kosgraph.arrays import Floats
+from kosgraph.text.stop_words import stop_words
+from kosgraph.text.words import words
 
 _SAMPLE = 4000
 
@@ -27,8 +29,12 @@ def average(known: Floats) -> float:
     return float(known.sum()) / (len(known) + 1)
 
 
-def least_match(scores: Floats, highest: float, words: int, strictness: Strictness) -> float:
-    """The score that a match exceeds, for a query with that many words that are not stop words.
+def topical_words(text: str, language: str) -> int:
+    return len(set(words(text)) - stop_words(language))
+
+
+def least_match(scores: Floats, highest: float, length: int, strictness: Strictness) -> float:
+    """The score that a match exceeds, for a query whose `length` is its `topical_words`.
 
     A short query must come closer, because it is fairly close to many short sentences.
     """
@@ -37,5 +43,5 @@ def least_match(scores: Floats, highest: float, words: int, strictness: Strictne
         return 0.0
     usual, spread = average(known), float(known[:: len(known) // _SAMPLE + 1].std())
     unlikely = NormalDist().inv_cdf(max(1 - strictness.chance_hits / len(known), 0.5)) * spread
-    close = strictness.closeness / max(words, 1) ** 0.5 * (highest - usual)
+    close = strictness.closeness / max(length, 1) ** 0.5 * (highest - usual)
     return float(np.float32(usual + max(unlikely, close)))
