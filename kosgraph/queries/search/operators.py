@@ -9,7 +9,8 @@ _QUOTES = '"“”„«»「」'
 # A phrase that is still being typed has no closing quote. A sign within a word is no operator.
 _OPERATOR = re.compile(
     rf"""
-      (?P<sign> (?<!\S) [+-] )? (?<![0-9]) [{_QUOTES}] (?P<phrase> [^{_QUOTES}]* ) (?P<end> [{_QUOTES}]? )
+      (?P<sign> (?<!\S) [+-] )? (?<![0-9])   # after a digit, a quote means inches
+      [{_QUOTES}] (?P<phrase> [^{_QUOTES}]* ) (?P<end> [{_QUOTES}]? )
     | (?<!\S) (?P<word_sign> [+-] ) (?P<word> [^\s{_QUOTES}]+ )
     """,
     re.VERBOSE,
