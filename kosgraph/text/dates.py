@@ -16,8 +16,8 @@ _FIRST_SHORT_YEAR = 69  # as in POSIX, 69 is 1969 and 68 is 2068
 
 _TIME = re.compile(
     r"(?:(?<=\d)T|[ ,]+)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
-    r"(?::(?P<second>[0-5]\d(?:[.,]\d+)?))? ?(?:(?P<half>[ap])\.?m\.?)? ?(?:Z|UTC|GMT)?"
-    r"(?:(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?$",
+    r"(?::(?P<second>[0-5]\d(?:[.,]\d+)?))? ?(?:(?P<half>[ap])\.?m\b\.?)? ?(?:Z|UTC|GMT)?"
+    r"(?:(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?(?![\d:])",
     re.IGNORECASE,
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年년] ?(\d\d?)(?:[-/.月월] ?(\d\d?))?)?[.年月日년월일]?")
@@ -40,7 +40,8 @@ class Period(NamedTuple):
 def read_date(text: str, locales: Collection[str] = ()) -> tuple[Period | None, Period | None]:
     """The date if the day comes before the month, and if it comes after. None where it cannot be.
 
-    A time with no zone is in UTC. `locales` decide a month's name that has several meanings.
+    A time with no offset is in UTC, and any remark after it is ignored. `locales` decide a
+    month's name that has several meanings.
     """
     if len(text) > _LONGEST:
         return None, None
