@@ -11,6 +11,7 @@ from kosgraph.store.metadata import (
     META,
     METADATA_PROPERTIES,
     from_json_text,
+    is_a_value,
     metadata_of,
 )
 from kosgraph.store.patterns import DOCUMENTS, DOCUMENTS_BY_ID
@@ -31,15 +32,20 @@ def property_of(field: str) -> str:
     return name if name == "title" else META + name
 
 
+def holders(graph: Graph, path: str) -> list[tuple[str, str]]:
+    """The database's properties that may hold this path, each with the rest of the path."""
+    rests = ((key, _below(key, path)) for key in sorted(graph.property_keys()))
+    return [(key, rest) for key, rest in rests if rest is not None]
+
+
 def read_field(graph: Graph, corpus: str, path: str, ids: Sequence[str]) -> dict[str, list[Any]]:
     """The values at a property's name or at a path below it, by id. A list gives its members."""
     found: dict[str, list[Any]] = {}
-    for key in sorted(graph.property_keys()):
-        if (rest := _below(key, path)) is not None:
-            columns = graph.read(_VALUES, corpus=corpus, ids=ids, key=key)[0]
-            for id_, value, is_json in zip(*columns, strict=True):
-                if members := list(_members(from_json_text(value) if is_json else value, rest)):
-                    found.setdefault(id_, []).extend(members)
+    for key, rest in holders(graph, path):
+        columns = graph.read(_VALUES, corpus=corpus, ids=ids, key=key)[0]
+        for id_, value, is_json in zip(*columns, strict=True):
+            if members := list(_members(from_json_text(value) if is_json else value, rest)):
+                found.setdefault(id_, []).extend(members)
     return found
 
 
@@ -77,7 +83,7 @@ def _members(value: Any, path: str) -> Iterator[Any]:
         for item in value:
             yield from _members(item, path)
     elif not path:
-        if value is not None:
+        if is_a_value(value):
             yield value
     elif isinstance(value, dict):
         for name, inner in value.items():

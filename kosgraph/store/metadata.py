@@ -5,6 +5,7 @@ as its JSON text, and its property is listed in the document's `json_fields`.
 """
 
 import json
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -34,8 +35,13 @@ def metadata_of(node: Mapping[str, Any]) -> dict[str, Any]:
     return {
         key.removeprefix(META): from_json_text(node[key]) if key in encoded else node[key]
         for key in sorted(node)
-        if key.startswith(META)
+        if key.startswith(META) and is_a_value(node[key])
     }
+
+
+def is_a_value(value: Any) -> bool:
+    """Cypher can write NaN and infinity, which JSON lacks."""
+    return math.isfinite(value) if isinstance(value, float) else value is not None
 
 
 def json_text(value: Any) -> str:

@@ -19,14 +19,16 @@ from kosgraph.arrays import Ints
 from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
 from kosgraph.store.document_rows import DocumentRows, Rows, document_rows
-from kosgraph.store.fields import read_field
-from kosgraph.store.metadata import json_text
+from kosgraph.store.fields import holders, no_such_field, read_field
+from kosgraph.store.metadata import META, json_text
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.dates import locales_of, read_date
 from kosgraph.text.numbers import is_code, read_number
 
 CELL = np.dtype([("hash", np.int64), ("kind", np.int8), ("readings", np.complex128, 2)])
 UNREADABLE = complex(math.nan)
+# A document's own properties, which stand in if its corpus has no such metadata.
+STAND_INS = {f"{META}id": "id", f"{META}lang": "lang"}
 
 
 class CellKind(IntEnum):
@@ -42,6 +44,8 @@ def written_values(graph: Graph, snapshot: Snapshot, path: str) -> DocumentRows:
     """The bytes of each document's distinct values, as one line of JSON for each value."""
 
     def compute(documents: Ints) -> tuple[Ints, Rows]:
+        if path not in STAND_INS and not holders(graph, path):  # a typo takes no room in the cache
+            raise no_such_field(graph, snapshot.corpus, path.removeprefix(META))
         ids = [snapshot.ids[at] for at in documents.tolist()]
         found = read_field(graph, snapshot.corpus, path, ids)
         lines = [_lines(found[id_]) if id_ in found else b"" for id_ in ids]

@@ -13,6 +13,7 @@ from kosgraph.errors import InputError, counted, listed
 from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
 from kosgraph.queries.metadata.cells import (
+    STAND_INS,
     UNREADABLE,
     CellKind,
     as_text,
@@ -32,13 +33,12 @@ _DATES_THAT_VOTE = 500
 
 
 def column(graph: Graph, snapshot: Snapshot, field: str) -> "Column":
-    """`id` and `lang` name the document's own, unless the metadata has such a field."""
     if not isinstance(field, str):
         raise InputError(f"A field's name must be text, not {field!r}.")
     path = property_of(field)
     written = written_values(graph, snapshot, path)
-    if not len(written.rows) and path.removeprefix(META) in ("id", "lang"):
-        written = written_values(graph, snapshot, path := path.removeprefix(META))
+    if not len(written.rows) and path in STAND_INS:
+        written = written_values(graph, snapshot, path := STAND_INS[path])
     if not len(written.rows):
         raise no_such_field(graph, snapshot.corpus, field)
 

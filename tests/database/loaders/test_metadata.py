@@ -115,6 +115,20 @@ def test_an_update_beside_edits_in_cypher(kg, name, save):
     assert corpus.document("a").meta == {"shelf": "B2", "tag": {"a": 1}, "views": 1}
 
 
+def test_values_that_only_cypher_can_write(kg, name, cli):
+    kg.corpus(name).add([GOLD], lang="en")
+    values = "d.meta_seen = datetime('2024-01-31T10:00+01:00'), d.meta_views = 0.0 / 0.0"
+    kg.cypher(f"MATCH (d:Document {{corpus: '{name}'}}) SET {values}", write=True)
+    (hit,) = cli.json("search", "--corpus", name, "--where", "seen=2024-01-31T09:00Z")["results"]
+    assert list(hit["metadata"]) == ["seen", "tag"]
+
+
+@pytest.mark.parametrize("depth", [150, 400])
+def test_metadata_that_nests_too_deeply(name, client, depth):
+    body = {"text": "gold", "deep": json.loads("[" * depth + "1" + "]" * depth)}
+    assert client.put(f"/api/corpora/{name}/documents/a", json=body).status_code == 400
+
+
 def test_updates_and_removals_can_be_replayed(kg, name, client, cli):
     corpus, path = kg.corpus(name), f"/api/corpora/{name}"
     corpus.add([GOLD, GOLD | {"id": "b"}], lang="en")
