@@ -59,24 +59,26 @@ from .queries.qualities.results import (
     WordScore as WordScore,
 )
 from .queries.search.evaluation import Figure as Figure, SearchEvaluation as SearchEvaluation
-from .queries.search.results import (
+from .queries.search.evidence import (
     AngleEvidence as AngleEvidence,
     CloseConcept as CloseConcept,
+    Evidence as Evidence,
+    LabelledConcept as LabelledConcept,
+    SharedConcept as SharedConcept,
+    WordMatch as WordMatch,
+)
+from .queries.search.results import (
     ConceptCount as ConceptCount,
     Correction as Correction,
-    Evidence as Evidence,
     Hit as Hit,
     Hits as Hits,
-    LabelledConcept as LabelledConcept,
     Mark as Mark,
     Ranking as Ranking,
     Run as Run,
     Scored as Scored,
     ScoredPassage as ScoredPassage,
-    SharedConcept as SharedConcept,
     Snippet as Snippet,
     ValueCount as ValueCount,
-    WordMatch as WordMatch,
 )
 from .queries.sets.expressions import Concept as Concept, Term as Term
 from .queries.sets.extension import Estimate as Estimate, Extension as Extension

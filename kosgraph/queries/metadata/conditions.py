@@ -14,7 +14,7 @@ CONDITION = re.compile(rf"([^=]+?)({'|'.join(OPERATORS)})(.*)", re.DOTALL)
 _COMPARISON = re.compile(r"(>=|<=|!=|>|<)(.+)")
 
 
-class Condition(NamedTuple):
+class FieldCondition(NamedTuple):
     """For `=` and `!=`, `values` are alternatives. Other operators have one value.
 
     `literal` is the text from which a comparison such as `>100` was read. If a document has that
@@ -31,7 +31,7 @@ class Condition(NamedTuple):
         return self.operator not in ("=", "!=")
 
 
-def conditions(where: Where) -> list[Condition]:
+def conditions(where: Where) -> list[FieldCondition]:
     if isinstance(where, Mapping):
         return [one for field, wanted in where.items() for one in _of_field(field, wanted)]
     if not isinstance(where, list | tuple):
@@ -39,13 +39,13 @@ def conditions(where: Where) -> list[Condition]:
     return list(map(_parsed, where))
 
 
-def _parsed(text: str) -> Condition:
+def _parsed(text: str) -> FieldCondition:
     if not (found := isinstance(text, str) and CONDITION.fullmatch(text)):
         raise InputError(f"`where` has {text!r}, which is not like FIELD=VALUE or FIELD>=VALUE.")
-    return Condition(found[1], found[2], [found[3]])
+    return FieldCondition(found[1], found[2], [found[3]])
 
 
-def _of_field(field: str, wanted: Any) -> Iterator[Condition]:
+def _of_field(field: str, wanted: Any) -> Iterator[FieldCondition]:
     if isinstance(wanted, Mapping):
         if not wanted or not set(wanted) <= set(OPERATORS):
             raise InputError(
@@ -56,15 +56,15 @@ def _of_field(field: str, wanted: Any) -> Iterator[Condition]:
             values = _values(field, given)
             if operator not in ("=", "!=") and len(values) != 1:
                 raise InputError(f"In `where`, {operator} takes one value for {field!r}.")
-            yield Condition(field, operator, values)
+            yield FieldCondition(field, operator, values)
         return
     if not (values := _values(field, wanted)):
-        yield Condition(field, "=", [])
+        yield FieldCondition(field, "=", [])
     for value in values:
         if found := isinstance(value, str) and _COMPARISON.fullmatch(value):
-            yield Condition(field, found[1], [found[2]], value)
+            yield FieldCondition(field, found[1], [found[2]], value)
         else:
-            yield Condition(field, "=", [value])
+            yield FieldCondition(field, "=", [value])
 
 
 def _values(field: str, given: Any) -> list[Any]:

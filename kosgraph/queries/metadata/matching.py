@@ -11,7 +11,7 @@ from kosgraph.errors import InputError
 from kosgraph.graph.connection import Graph
 from kosgraph.queries.metadata.cells import CellKind, as_text, number_key, numbers_in, text_hash
 from kosgraph.queries.metadata.column import Column, column
-from kosgraph.queries.metadata.conditions import Condition, Where, conditions
+from kosgraph.queries.metadata.conditions import FieldCondition, Where, conditions
 from kosgraph.store.document_rows import Rows
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.text.dates import read_date
@@ -28,13 +28,13 @@ def matching(graph: Graph, snapshot: Snapshot, where: Where) -> Mask:
     return mask
 
 
-def _literal_if_stored(field: Column, condition: Condition) -> Condition:
+def _literal_if_stored(field: Column, condition: FieldCondition) -> FieldCondition:
     if condition.literal and _spelt(field, [as_text(condition.literal)]).any():
-        return Condition(condition.field, "=", [condition.literal])
+        return FieldCondition(condition.field, "=", [condition.literal])
     return condition
 
 
-def _meeting(field: Column, asked: Sequence[Condition]) -> Mask:
+def _meeting(field: Column, asked: Sequence[FieldCondition]) -> Mask:
     """A document needs an allowed value, no forbidden one, and one that is within all bounds."""
     mask = np.ones(field.size, bool)
     for operator in ("=", "!="):
@@ -73,7 +73,7 @@ def _equal_in_value(field: Column, value: Any) -> Mask:
     return found
 
 
-def _within(field: Column, bound: Condition) -> Mask:
+def _within(field: Column, bound: FieldCondition) -> Mask:
     if field.kind == CellKind.TEXT:
         field.require_plain_values()
         raise InputError(

@@ -1,7 +1,7 @@
 """Answer one query with a page of hits, each with its snippet and its evidence."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,17 @@ import numpy as np
 from kosgraph.errors import listed
 from kosgraph.queries.search import snippets
 from kosgraph.queries.search.best_passages import best_passages
+from kosgraph.queries.search.evidence import Evidence
 from kosgraph.queries.search.filters import concept_facets
 from kosgraph.queries.search.fusion import Fused, fuse
 from kosgraph.queries.search.paging import Paging
-from kosgraph.queries.search.results import Evidence, Hit, Hits, Mark, ScoredPassage, Snippet
+from kosgraph.queries.search.results import Hit, Hits, Mark, ScoredPassage, Snippet
 from kosgraph.queries.search.signals.base import (
     Contribution,
     Explanation,
     HitText,
     Query,
+    QueryResult,
     SearchContext,
     Signal,
 )
@@ -31,42 +33,12 @@ def page(
     results = [signal.search(query) for signal in signals]
     scorers = [signal.scorer for signal in signals]
     separate = [result.scores for result in results]
-    parts, scores, floor = (
-        fuse(scorers, separate, query.text, context.allowed) if signals else _unscored(context)
-    )
-    documents = paging.documents(context, scores, floor)
-    ids = [context.snapshot.ids[at] for at in documents]
-    stored = contents(context.graph, context.snapshot.corpus, ids)
-    texts = {at: _hit_text(context, at, one) for at, one in zip(documents, stored, strict=True)}
-    long = context.snapshot.texts.passages.documents
-    divided = [one for at, one in texts.items() if paging.passages or at in long]
-    passages = best_passages(divided, results, parts, max(paging.passages, 1)) if divided else {}
-    texts |= {at: _within(texts[at], some[0]) for at, some in passages.items() if some}
-
-    explanations = defaultdict(list)
-    for result, part in zip(results, parts, strict=True):
-        # A signal that was chosen with `by` also explains the hits to which it added nothing.
-        helped = [(one, float(part[at])) for at, one in texts.items() if part[at] or context.by]
-        for (hit, _), explanation in zip(helped, result.explain(helped), strict=True):
-            explanations[hit.document].append(explanation)
-    hits = tuple(
-        _hit(
-            id_,
-            float(scores[at]),
-            rank,
-            texts[at],
-            explanations[at],
-            dict(one.meta),
-            passages.get(at, ())[: paging.passages],
-        )
-        for rank, (at, id_, one) in enumerate(
-            zip(documents, ids, stored, strict=True), paging.offset + 1
-        )
-    )
+    fused = fuse(scorers, separate, query.text, context.allowed) if signals else _unscored(context)
+    _, scores, floor = fused
     total = int(np.count_nonzero(scores > floor))
     unmatched = tuple(word for result in results for word in result.unmatched)
     return Hits(
-        hits,
+        tuple(_hits(context, results, fused, paging)),
         query.text,
         language,
         total,
@@ -80,6 +52,30 @@ def page(
         " ".join(filter(None, [_advice(context, unmatched, total), *(r.advice for r in results)])),
         paging.facets(context, scores > floor),
     )
+
+
+def _hits(
+    context: SearchContext, results: Sequence[QueryResult], fused: Fused, paging: Paging
+) -> Iterator[Hit]:
+    parts, scores, floor = fused
+    ids = {at: context.snapshot.ids[at] for at in paging.documents(context, scores, floor)}
+    read = contents(context.graph, context.snapshot.corpus, list(ids.values()))
+    stored = dict(zip(ids, read, strict=True))
+    texts = {at: _hit_text(context, at, one) for at, one in stored.items()}
+    long = context.snapshot.texts.passages.documents
+    divided = [one for at, one in texts.items() if paging.passages or at in long]
+    passages = best_passages(divided, results, parts, max(paging.passages, 1)) if divided else {}
+    texts |= {at: _within(texts[at], some[0]) for at, some in passages.items() if some}
+
+    explanations = defaultdict(list)
+    for result, part in zip(results, parts, strict=True):
+        # A signal that was chosen with `by` also explains the hits to which it added nothing.
+        helped = [(one, float(part[at])) for at, one in texts.items() if part[at] or context.by]
+        for (hit, _), explanation in zip(helped, result.explain(helped), strict=True):
+            explanations[hit.document].append(explanation)
+    for rank, (at, id_) in enumerate(ids.items(), paging.offset + 1):
+        metadata, best = dict(stored[at].meta), passages.get(at, ())[: paging.passages]
+        yield _hit(id_, float(scores[at]), rank, texts[at], explanations[at], metadata, best)
 
 
 def _unscored(context: SearchContext) -> Fused:

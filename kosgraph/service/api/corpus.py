@@ -19,7 +19,7 @@ from kosgraph.loaders.formats.fields import Fields, metadata_changes
 from kosgraph.loaders.formats.files import FilePath
 from kosgraph.queries.corpus_summary import CorpusDetails, describe_corpus
 from kosgraph.queries.document_details import DocumentDetails, describe_document
-from kosgraph.service.api.search import SearchQuestions
+from kosgraph.service.api.search_batches import SearchBatches
 from kosgraph.service.api.sets import SetQuestions
 from kosgraph.store.documents import Document, document, document_count, missing_ids
 from kosgraph.store.embeddings import supplied_space
@@ -28,7 +28,7 @@ from kosgraph.text.languages import language_tag
 _NAME_THE_TEXT = "Name the text's field with --text."
 
 
-class Corpus(SetQuestions, SearchQuestions):
+class Corpus(SetQuestions, SearchBatches):
     """A named collection of documents. Get it with `kg.corpus(name)`; the first load creates it.
 
     Example:

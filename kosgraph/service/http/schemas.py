@@ -12,7 +12,7 @@ from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 from pydantic import Field, create_model
 
 from kosgraph.arrays import Floats
-from kosgraph.queries.search.results import Evidence
+from kosgraph.queries.search.evidence import Evidence
 from kosgraph.queries.subjects.suggestions import Suggestions
 from kosgraph.records import Record
 

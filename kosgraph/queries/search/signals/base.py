@@ -11,7 +11,8 @@ from kosgraph.graph.catalog import Catalog
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.search.bm25 import Ranked
-from kosgraph.queries.search.results import Correction, LabelledConcept, Mark
+from kosgraph.queries.search.evidence import LabelledConcept
+from kosgraph.queries.search.results import Correction, Mark
 from kosgraph.records import Record
 from kosgraph.store.snapshot import Snapshot
 from kosgraph.store.text_index import PassageIndex

@@ -15,7 +15,7 @@ from kosgraph.queries.angles.exemplars import exemplars
 from kosgraph.queries.angles.geometry import has_direction
 from kosgraph.queries.angles.spaces import VectorSpace
 from kosgraph.queries.search import snippets
-from kosgraph.queries.search.results import AngleEvidence
+from kosgraph.queries.search.evidence import AngleEvidence
 from kosgraph.queries.search.signals import base
 from kosgraph.queries.search.signals.angles.close_concepts import CloseConceptFinder
 from kosgraph.queries.search.signals.angles.standing_out import (

@@ -8,7 +8,7 @@ from kosgraph.arrays import Floats, Ints, top
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.queries.angles.exemplars import Exemplars
 from kosgraph.queries.angles.geometry import degrees, unit
-from kosgraph.queries.search.results import CloseConcept
+from kosgraph.queries.search.evidence import CloseConcept
 
 _CONCEPTS = 3
 _CANDIDATES = 100

@@ -8,7 +8,7 @@ from kosgraph.arrays import Floats, Ints, Mask
 from kosgraph.errors import InputError
 from kosgraph.graph.cache import Key
 from kosgraph.queries.angles.geometry import unit
-from kosgraph.queries.search.results import AngleEvidence
+from kosgraph.queries.search.evidence import AngleEvidence
 from kosgraph.queries.search.signals import base
 from kosgraph.queries.search.signals.angles.model_signal import PassageScorer, model_weight
 from kosgraph.queries.search.signals.angles.standing_out import (

@@ -13,14 +13,8 @@ import numpy as np
 
 from kosgraph.arrays import Floats, columns_of
 from kosgraph.queries.search import snippets
-from kosgraph.queries.search.results import (
-    Correction,
-    LabelledConcept,
-    Mark,
-    MatchReason,
-    SharedConcept,
-    WordMatch,
-)
+from kosgraph.queries.search.evidence import LabelledConcept, MatchReason, SharedConcept, WordMatch
+from kosgraph.queries.search.results import Correction, Mark
 from kosgraph.queries.search.signals.base import Contribution, Explanation, HitText
 from kosgraph.queries.search.signals.words.word_forms import reason_for
 from kosgraph.queries.translation.reasons import Reason

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kosgraph.graph.connection import Graph
 from kosgraph.ontology.thesaurus import Thesaurus
-from kosgraph.queries.search.results import LabelledConcept
+from kosgraph.queries.search.evidence import LabelledConcept
 from kosgraph.queries.translation.learning import cached_for
 from kosgraph.text.labels import LabelTable
 from kosgraph.text.mentions.matcher import Mention

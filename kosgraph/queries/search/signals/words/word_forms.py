@@ -10,7 +10,7 @@ from kosgraph.arrays import Ints, Mask, positions
 from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
 from kosgraph.queries.multilingual.partitions import LanguagePartition
-from kosgraph.queries.search.results import MatchReason
+from kosgraph.queries.search.evidence import MatchReason
 from kosgraph.queries.search.signals.words.form_index import FormDifference, FormIndex
 from kosgraph.queries.search.signals.words.query_words import QueryWord
 from kosgraph.queries.translation.links import Links
