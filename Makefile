@@ -41,9 +41,9 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[dev,mcp]"
 	touch $@ .venv/installed
 
 .venv/installed-full: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev,models,dask]"
+	$(BIN)/python -m pip install --quiet --editable ".[dev,mcp,models,dask,recipes]"
 	touch $@ .venv/installed .venv/installed-dev

@@ -32,6 +32,7 @@ _COMMANDS = {
     "eval": "evaluate",
     "cypher": "cypher",
     "serve": "serve",
+    "mcp": "mcp",
     "db": "db",
 }
 

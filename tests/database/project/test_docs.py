@@ -16,6 +16,8 @@ from kosgraph.service.demo import load_demo
 ROOT = Path(__file__).parents[3]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# test_recipes.py runs the examples that need these libraries.
+FRAMEWORK = re.compile(r"^from (langchain|llama_index)", re.MULTILINE)
 
 
 def recipe(heading):
@@ -40,7 +42,7 @@ def test_examples_run(page, readers_home, cli, tmp_path, monkeypatch):
         load_demo(kg)
         names = {"kg": kg, "kosgraph": kosgraph}
         for language, block in BLOCK.findall(page.read_text("utf-8")):
-            if language == "python":
+            if language == "python" and not FRAMEWORK.search(block):
                 exec(compile(block, page.name, "exec"), names)
                 names["kg"] = kg
             for example in f"\n{block}".split("\n$ ")[1:] if language == "console" else ():

@@ -38,3 +38,4 @@ def test_an_installed_copy_runs_the_demo(source, second_home, tmp_path):
     without_the_extra = run("space", "load", "model", "--model", "any")
     assert without_the_extra.returncode == 1
     assert "models" in without_the_extra.stderr
+    assert "'.[mcp]'" in run("mcp").stderr

@@ -27,7 +27,7 @@ def test_every_command_is_timed():
         for command in commands(command_line)
         if not any(f"{line} ".startswith(f"{command} ") for line in lines)
     ]
-    assert missing == ["serve"]  # which answers the requests
+    assert missing == ["serve", "mcp"]  # which answer requests
 
 
 def test_every_endpoint_is_timed():

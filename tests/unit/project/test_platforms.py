@@ -23,7 +23,7 @@ def run(*arguments):
 
 
 @pytest.mark.parametrize(
-    "extras", [[], ["--extra=models", "--extra=dask"]], ids=["plain", "extras"]
+    "extras", [[], ["--extra=models", "--extra=dask", "--extra=mcp"]], ids=["plain", "extras"]
 )
 @pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
 @pytest.mark.parametrize("platform", PLATFORMS)
