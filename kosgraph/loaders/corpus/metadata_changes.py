@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from kosgraph.errors import InputError
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.transaction import Transaction
 from kosgraph.loaders.corpus.digests import content_digest, input_digest
@@ -16,6 +17,7 @@ from kosgraph.store.patterns import DOCUMENTS_BY_ID
 
 # No input has this digest, so the next load of the document replaces it.
 _UNKNOWN_INPUT = "changed"
+_OWN_FIELDS = ("id", "title", "text", "lang", "subjects")
 
 _READ = f"{DOCUMENTS_BY_ID} RETURN properties(d)"
 _SET = f"{DOCUMENTS_BY_ID} SET d += $properties"
@@ -26,6 +28,8 @@ def change_metadata(graph: Graph, corpus: str, id_: str, changes: Mapping[str, A
     if not (rows := graph.read(_READ, corpus=corpus, ids=[id_])):
         raise no_such_document(corpus, id_)
     node = rows[0][0]
+    if own := [name for name in _OWN_FIELDS if name in changes and META + name not in node]:
+        raise InputError(f"{own[0]!r} is not metadata. To change it, add the document again.")
     wanted = _changed_properties(node, changes).items()
     # By their spelling, because Python takes 1, 1.0 and True for equal.
     properties = {key: value for key, value in wanted if repr(value) != repr(node.get(key))}

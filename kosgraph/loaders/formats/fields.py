@@ -187,8 +187,6 @@ def metadata_changes(given: Mapping[str, Any]) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise InputError("The metadata must map fields to values, such as {'year': 1987}.")
     values = _by_name(given)
-    if own := sorted(values.keys() & {"title", "text", *_SUBJECTS}):
-        raise InputError(f"{own[0]!r} is not metadata. To change it, add the document again.")
     return dict.fromkeys(values) | _meta(values)
 
 

@@ -11,6 +11,7 @@ Where: TypeAlias = Mapping[str, Any] | Sequence[str]
 
 OPERATORS = (">=", "<=", "!=", "=", ">", "<")
 CONDITION = re.compile(rf"([^=]+?)({'|'.join(OPERATORS)})(.*)", re.DOTALL)
+_COLLECTIONS = (list, tuple, set, frozenset, range)
 _COMPARISON = re.compile(r"(>=|<=|!=|>|<)(.+)")
 
 
@@ -69,8 +70,9 @@ def _of_field(field: str, wanted: Any) -> Iterator[FieldCondition]:
 
 def _values(field: str, given: Any) -> list[Any]:
     given = given.tolist() if hasattr(given, "tolist") else given
-    if given is None or isinstance(given, Mapping):
-        raise InputError(f"`where` needs a text, a number or a date for {field!r}, not {given!r}.")
-    if isinstance(given, list | tuple | set | frozenset | range):
-        return [value for item in given for value in _values(field, item)]
-    return [given]
+    values = list(given) if isinstance(given, _COLLECTIONS) else [given]
+    if any(one is None or isinstance(one, (Mapping, *_COLLECTIONS)) for one in values):
+        raise InputError(
+            f"`where` takes texts, numbers or dates for {field!r}, not None or nesting."
+        )
+    return values

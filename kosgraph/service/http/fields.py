@@ -1,6 +1,6 @@
 """The types of request fields. They carry the limits and descriptions that OpenAPI shows."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import PydanticKnownError
@@ -34,9 +34,10 @@ def at_most(entries: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _bounded(where: dict[str, Any]) -> dict[str, Any]:
-    if sum(len(one.values) for one in conditions(where)) > limits.MAX_LIST:
-        raise ValueError(f"at most {limits.MAX_LIST} values are allowed")
+def _bounded(where: list[str] | dict[str, Any]) -> list[str] | dict[str, Any]:
+    values = [value for one in conditions(where) for value in one.values]
+    if len(values) > limits.MAX_LIST or any(len(str(one)) > limits.MAX_PHRASE for one in values):
+        raise ValueError(f"give up to {limits.MAX_LIST} values of {limits.MAX_PHRASE:,} characters")
     return where
 
 
@@ -66,8 +67,5 @@ Where = Annotated[
     list[Annotated[Phrase, Field(pattern="^[^=]+[=<>]")]],
     Field(max_length=limits.MAX_LIST, description="Filters such as `topic=metals` or `views>100`."),
 ]
-_Value = bool | int | Number | Phrase
-_Values = _Value | list[_Value]
-_ByField = dict[Phrase, _Values | dict[Literal["=", "!=", ">", ">=", "<", "<="], _Values]]
 # A JSON body may also use the Python API's mapping from fields to values.
-JsonWhere = Where | Annotated[_ByField, at_most(limits.MAX_LIST), AfterValidator(_bounded)]
+JsonWhere = Annotated[Where | dict[Phrase, Any], at_most(limits.MAX_LIST), AfterValidator(_bounded)]

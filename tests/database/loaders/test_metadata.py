@@ -50,6 +50,8 @@ def test_types_survive_every_way_in_and_out(kg, name, client, tmp_path):
     found = client.post(f"{path}/search", json=asked).json()
     assert found == corpus.search(**asked).to_json()
     assert found == client.get(f"{path}/search?where=years>1987&facet=years").json()
+    refused = client.post(f"{path}/search", json={"where": {"years": {"gte": 1}}})
+    assert (refused.status_code, "operators >=" in refused.text) == (400, True)
     assert same(found["results"][0]["metadata"], METADATA)
     corpus.export(tmp_path / "out.jsonl")
     assert same(json.loads((tmp_path / "out.jsonl").read_text())["meta"], METADATA)
@@ -135,7 +137,7 @@ def test_updates_and_removals_can_be_replayed(kg, name, client, cli):
     assert client.patch(f"{path}/documents/a", json={"metadata": {"views": [3]}}).json()["replaced"]
     assert cli.json("corpus", "update", name, "a", '{"views": [3]}')["unchanged"] == 1
     assert "not JSON" in cli.error("corpus", "update", name, "a", "views=3")
-    for bad in ({"title": "New"}, {"x": "\ud83d"}, ["views"]):
+    for bad in ({"title": "New"}, {"lang": "de"}, {"x": "\ud83d"}, ["views"]):
         with pytest.raises(InputError):
             corpus.update("a", bad)
     with pytest.raises(NotFoundError):
