@@ -50,7 +50,7 @@ class LabelMatcher:
 
     def claims(self, passage: Passage) -> list[Claim]:
         """The mentions by the numbers of their words, which are quicker to find than offsets."""
-        return upheld(self._outside_names(passage), passage, self._circle)
+        return upheld(list(self._outside_names(passage)), passage, self._circle)
 
     def _outside_names(self, passage: Passage) -> Iterator[Claim]:
         found, covering = self._occurrences.find(passage), defaultdict(list)

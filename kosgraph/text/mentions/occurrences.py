@@ -9,6 +9,7 @@ from kosgraph.text.labels import LabelTable
 from kosgraph.text.mentions.candidates import Candidate, candidates_for
 from kosgraph.text.mentions.inflection import is_form_of, lexeme, root
 from kosgraph.text.mentions.passage import Passage
+from kosgraph.text.mentions.word_cache import WordCache
 
 # The first and the last of some units, and the labels that they spell.
 LabelOccurrence: TypeAlias = tuple[int, int, tuple[Candidate, ...]]
@@ -28,15 +29,19 @@ class OccurrenceFinder:
 
     def __init__(self, table: LabelTable) -> None:
         # No bound methods, whose reference cycles would keep an evicted finder in memory.
-        self._forms = forms = lru_cache(maxsize=1 << 16)(partial(_label_units, table))
+        self._forms = forms = WordCache(partial(_label_units, table))
         self._step = lru_cache(maxsize=1 << 14)(partial(_step, table))
-        self._opening = lru_cache(maxsize=1 << 16)(lambda word: _step(table, forms(word), word))
+        self._opening = WordCache(lambda word: _step(table, forms[word], word))
 
     def find(self, passage: Passage) -> list[LabelOccurrence]:
         units, joined, forms = passage.units, passage.hyphenated(), self._forms
-        openings = list(map(self._opening, units))
+        openings = list(map(self._opening.__getitem__, units))
         walks = [(at, at, openings[at]) for at in compress(count(), openings)]
-        walks += [(at, at + 1, self._step(self._joins(word), word)) for at, word in joined.items()]
+        walks += [
+            (at, at + 1, self._step(self._joins(word), word))
+            for at, word in joined.items()
+            if forms[word]
+        ]
         halves = {*joined, *(at + 1 for at in joined)}
         found, unspaced, end = [], units is not passage.words, len(units)
         for first, last, step in walks:  # grows as phrases continue
@@ -48,9 +53,9 @@ class OccurrenceFinder:
             if candidates:
                 found.append((first, last, candidates))
             if onward and (at := last + 1) < end:
-                for unit in forms(units[at]):
+                for unit in forms[units[at]]:
                     if unit in onward:
-                        walks.append((first, at, self._after(step, units[at], forms(units[at]))))
+                        walks.append((first, at, self._after(step, units[at], forms[units[at]])))
                         break
                 if at in joined:
                     word = joined[at]
@@ -63,8 +68,7 @@ class OccurrenceFinder:
 
     def _joins(self, word: str) -> tuple[str, ...]:
         """The forms of a word that a hyphen cuts in two."""
-        forms = self._forms(word)
-        return forms and tuple(unit for unit in forms if word.startswith(root(unit)))
+        return tuple(unit for unit in self._forms[word] if word.startswith(root(unit)))
 
 
 def _label_units(table: LabelTable, word: str) -> tuple[str, ...]:
@@ -75,6 +79,8 @@ def _label_units(table: LabelTable, word: str) -> tuple[str, ...]:
 
 
 def _step(table: LabelTable, phrases: tuple[str, ...], read: str) -> _Step | None:
+    if not phrases:
+        return None
     onward = defaultdict(list)
     for phrase in phrases:
         for unit in table.followers.get(phrase, ()):

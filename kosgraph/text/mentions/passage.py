@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate, chain, compress, count
 from operator import attrgetter
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import regex
 
 from kosgraph.text.folding import standard
 from kosgraph.text.lemmas import is_known
+from kosgraph.text.mentions.word_cache import WordCache
 from kosgraph.text.stop_words import stop_words
 from kosgraph.text.words import MAX_WORD_LENGTH, UNSPACED, tokens
 
@@ -39,8 +40,9 @@ class Passage:
 
     def __init__(self, text: str, language: str) -> None:
         self.language, self.has_capitals = language, text.lower() != text
-        self.written = list(chain.from_iterable(map(_written, text.split())))
-        self._text, self._first_line = text, _word_count(text.partition("\n")[0])
+        self._text, self._chunks = text, list(map(_WRITTEN.__getitem__, text.split()))
+        self.written = list(chain.from_iterable(self._chunks))
+        self._first_line = sum(map(len, self._chunks[: len(text.partition("\n")[0].split())]))
         self._headlines: dict[int, bool] = {}
         self.words = self.units = list(map(attrgetter("word"), self.written))
         self.word_of: Sequence[int] = range(len(self.words))
@@ -104,11 +106,9 @@ class Passage:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return list(accumulate(map(_word_count, self._text.split("\n")), initial=0))
-
-
-def _word_count(line: str) -> int:
-    return sum(map(len, map(_written, line.split())))
+        words_before = list(accumulate(map(len, self._chunks), initial=0))
+        chunks = map(len, map(str.split, self._text.split("\n")))
+        return [words_before[chunk] for chunk in accumulate(chunks, initial=0)]
 
 
 def units_of(word: str, language: str) -> list[str]:
@@ -116,7 +116,6 @@ def units_of(word: str, language: str) -> list[str]:
     return list(standard([word], language)[0]) if UNSPACED.match(word) else [word]
 
 
-@lru_cache(maxsize=1 << 17)
 def _written(chunk: str) -> tuple[WrittenWord, ...]:
     if chunk.isascii() and chunk.isalnum() and len(chunk) <= MAX_WORD_LENGTH:
         return (WrittenWord(chunk.lower(), chunk, "", "", chunk[0].isupper(), False, True),)
@@ -128,3 +127,6 @@ def _written(chunk: str) -> tuple[WrittenWord, ...]:
         before, capitalised = "" if at else chunk[:start], text[0].isupper()
         written.append(WrittenWord(word, text, before, after, capitalised, hyphenated, last))
     return tuple(written)
+
+
+_WRITTEN = WordCache(_written)

@@ -4,7 +4,7 @@ Two concepts are neighbours if at most two links lie between them, so that their
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from kosgraph.text.mentions.passage import OMIT_VOWELS, Passage
@@ -29,20 +29,23 @@ class Claim(NamedTuple):
     doubt: int
 
 
-def upheld(claims: Iterable[Claim], passage: Passage, circle: Circle) -> list[Claim]:
+def upheld(claims: list[Claim], passage: Passage, circle: Circle) -> list[Claim]:
     """A text is taken to use a label in one sense, so a concept's claims are judged together.
 
     Doubt counts only where neighbours could remove it: not in a title or a query, and not for a
     concept without links. A suspect claim always needs a neighbour.
     """
     by_concept = _by_concept(claims)
-    plain = {concept: _plain(own, passage) for concept, own in by_concept.items()}
+    unsure = {
+        one.concept for one in claims if one.suspect or one.shared or one.doubt >= _TOO_DOUBTFUL
+    }
+    plain = by_concept | {concept: _plain(by_concept[concept], passage) for concept in unsure}
     # One spelling without vowels is several words, so repeating it shows nothing.
     repeats = 0 if passage.language in OMIT_VOWELS else _MOST_REPEATS
     kept: list[Claim] = []
     unsupported: list[Claim] = []
     for concept, own in by_concept.items():
-        if not any(one.suspect or one.shared or one.doubt >= _TOO_DOUBTFUL for one in own):
+        if concept not in unsure:
             kept += own
             continue
         doubt = min(one.doubt for one in plain[concept] or own)
@@ -58,13 +61,11 @@ def upheld(claims: Iterable[Claim], passage: Passage, circle: Circle) -> list[Cl
     return kept + [one for one in unsupported if (one.first, one.last) not in taken]
 
 
-def _by_concept(claims: Iterable[Claim]) -> dict[int, list[Claim]]:
+def _by_concept(claims: list[Claim]) -> dict[int, list[Claim]]:
     """A concept has one claim at each place: the longest of those that are least suspect."""
-    best: dict[tuple[int, int], Claim] = {}
-    for claim in claims:
-        held = best.setdefault(claim[:2], claim)
-        if held is not claim and _rank(claim) < _rank(held):
-            best[claim[:2]] = claim
+    best = {claim[:2]: claim for claim in claims}
+    if len(best) < len(claims):
+        best = {claim[:2]: claim for claim in sorted(claims, key=_rank, reverse=True)}
     grouped = defaultdict(list)
     for claim in best.values():
         grouped[claim.concept].append(claim)
@@ -90,5 +91,5 @@ def _support(own: list[Claim], plain: dict[int, list[Claim]], circle: Circle) ->
     return sum(
         any(used.isdisjoint(range(one.first, one.last + 1)) for one in claims)
         for concept, claims in plain.items()
-        if not near.isdisjoint(circle(concept))
+        if concept != own[0].concept and not near.isdisjoint(circle(concept))
     )
