@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -10,9 +11,12 @@ import numpy as np
 from kosgraph.arrays import Floats, Ints, positions
 from kosgraph.queries.subjects.index import SubjectIndex
 from kosgraph.queries.translation.links import Links
+from kosgraph.text.labels import unqualified
 from kosgraph.text.mentions.matcher import LabelMatcher
 from kosgraph.text.mentions.passage import Passage
+from kosgraph.text.mentions.senses import Claim
 from kosgraph.text.stems import stems
+from kosgraph.text.words import UNSPACED, words
 
 # Links words to the index's stems in another language.
 Translate: TypeAlias = Callable[[Sequence[str]], Links]
@@ -53,8 +57,9 @@ def analyse(
     chosen, mentions = [], []
     for number, text in enumerate(texts):
         passage = Passage(text, matcher.language)
-        written, claims = passage.words, matcher.claims(passage)
+        written = passage.words
         ordered = stems(written, matcher.language)
+        claims = _anchored(matcher.claims(passage), ordered, matcher.language)
         counts = Counter(ordered)
         mentioned = early = Counter([one.concept for one in claims])
         if len(ordered) > _OPENING_WORDS:
@@ -79,6 +84,26 @@ def analyse(
         *_linked(index, forms, own_stems, translate),
         *np.array(mentions, np.int64).reshape(-1, 4).T,
     )
+
+
+def _anchored(claims: list[Claim], text_stems: list[str], language: str) -> list[Claim]:
+    """The mentions of the concepts that the text also names by a label's stems.
+
+    Every other feature rests on stems. The network misjudges a mention that none of them confirms.
+    """
+
+    def has_stems(claim: Claim) -> bool:
+        own, found = _joined_stems(claim.label, language), text_stems[claim.first : claim.last + 1]
+        # Several words may include a qualifier, and unspaced ones may be cut elsewhere.
+        return own in "".join(found) if found[1:] or UNSPACED.match(own) else [own] == found
+
+    anchored = {one.concept for one in claims if has_stems(one)}
+    return [one for one in claims if one.concept in anchored]
+
+
+@lru_cache(maxsize=1 << 14)
+def _joined_stems(label: str, language: str) -> str:
+    return "".join(stems(words(unqualified(label)), language))
 
 
 def _linked(

@@ -77,9 +77,10 @@ def _candidate(
     if " " not in phrase and not acronym:  # those are rarely ambiguous
         written, own = lexeme(read, language), lexeme(phrase, language)
         needs_capital = language in CAPITALISE_NOUNS and not _is_german_adjective(written, own)
-        suspect |= bool(written.ending) and not own.ending and read not in own.readings
+        derived = bool(written.ending) and not own.ending and read not in own.readings
+        suspect |= derived
         doubt = 2 * (not label.preferred) + 3 * bare + shared + _ambiguity(own, language)
-        doubt += 4 * (read in stop_words(language))
+        doubt += 2 * derived + 4 * (read in stop_words(language))
         # Without the article, an Arabic word may be a verb, or be narrowed by the next noun.
         doubt += language == "ar" and not _ARABIC_ARTICLE.match(read)
     punctuated = bool(CLAUSE_BREAK.search(text if bare else label.text))

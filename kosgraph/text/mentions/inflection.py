@@ -19,6 +19,11 @@ _WORD_FORMING = {
     "fr": re.compile("(é|e)s?$"),
     **dict.fromkeys(("es", "gl", "pt"), re.compile("([ai]d[ao]|a)s?$")),
 }
+# A name or a German noun is not read as the verb that it also spells: `Irán` is no form of `ir`.
+_INFINITIVE = {
+    "de": re.compile("n$"),
+    **dict.fromkeys(("ca", "es", "fr", "gl", "it", "pt"), re.compile("[aei]re?$")),
+}
 
 
 class Lexeme(NamedTuple):
@@ -45,11 +50,13 @@ def lexeme(word: str, language: str) -> Lexeme:
     (spelling,) = standard([word], language)
     proper = capitalised_lemma(spelling, language)
     found = standard([*lemmas([spelling], language), proper or spelling], language)
+    is_verb = language in _INFINITIVE and _INFINITIVE[language].search(found[0])
+    hidden = proper and is_verb and not spelling.endswith("s")
     ending = _WORD_FORMING[language].search(spelling) if language in _WORD_FORMING else None
     return Lexeme(
         spelling,
         found[0],
-        frozenset((spelling, *found)),
+        frozenset((spelling, *(found[1:] if hidden else found))),
         ending[1] if ending and not found[0].endswith(ending[1]) else "",
         stems([word], language)[0],
         is_known(spelling, language),
@@ -76,6 +83,12 @@ def is_form_of(word: str, label_word: str, language: str) -> bool:
         return known.lemma in unknown.spelling and added <= _LONGEST_INFLECTION
     start = max(label.spelling.find(label.stem), 0)
     return label.spelling[start:-_LONGEST_INFLECTION] in text.spelling
+
+
+def is_sure_form(word: str, label_word: str, language: str) -> bool:
+    """For a word that `is_form_of` accepts: whether that rests on more than a guessed lemma."""
+    text, label = lexeme(word, language), lexeme(label_word, language)
+    return text.known or text.stem == label.stem
 
 
 def root(spelling: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from kosgraph.text.labels import LabelTable
 from kosgraph.text.mentions.candidates import Candidate, candidates_for
-from kosgraph.text.mentions.inflection import is_form_of, lexeme, root
+from kosgraph.text.mentions.inflection import is_form_of, is_sure_form, lexeme, root
 from kosgraph.text.mentions.passage import Passage
 from kosgraph.text.mentions.word_cache import WordCache
 
@@ -28,6 +28,7 @@ class OccurrenceFinder:
     """Follows each word of a text through the table's phrases. Occurrences may overlap."""
 
     def __init__(self, table: LabelTable) -> None:
+        self._language = table.language
         # No bound methods, whose reference cycles would keep an evicted finder in memory.
         self._forms = forms = WordCache(partial(_label_units, table))
         self._step = lru_cache(maxsize=1 << 14)(partial(_step, table))
@@ -67,8 +68,12 @@ class OccurrenceFinder:
         return self._step(phrases, f"{step.read} {word}") if phrases else None
 
     def _joins(self, word: str) -> tuple[str, ...]:
-        """The forms of a word that a hyphen cuts in two."""
-        return tuple(unit for unit in self._forms[word] if word.startswith(root(unit)))
+        """The forms of a word that a hyphen cuts in two. An unknown word's lemma is no proof."""
+        return tuple(
+            unit
+            for unit in self._forms[word]
+            if word.startswith(root(unit)) and is_sure_form(word, unit, self._language)
+        )
 
 
 def _label_units(table: LabelTable, word: str) -> tuple[str, ...]:

@@ -84,6 +84,8 @@ def test_a_form_of_a_label(language, label, written):
         ("es", "Sal", "una sala grande"),
         ("es", "Comida", "como siempre"),
         ("es", "Estado", "estaba allí"),
+        ("es", "Irán", "ellos van al mar"),
+        ("de", "Handel", "das soziale Handeln"),
         ("de", "Reisen", "Wir reisen gern"),
         ("zh", "金", "金融市场"),
     ],
