@@ -196,6 +196,7 @@ def test_written_documents_are_in_the_next_search(client, name):
     assert client.post(f"{corpus}/documents", json=addition, headers=WRITER).json()["added"] == 2
     assert found("الذهب") == ["a/1"]
     assert client.get(f"{corpus}/documents/a/1").json()["meta"] == {"year": 1987}
+    assert client.get(f"{corpus}/mentions/a/1").json()["meta"] == {"year": 1987}
 
     change = client.put(f"{corpus}/documents/a/1", json={"text": "copper"}, headers=WRITER)
     assert change.json()["replaced"] == 1
