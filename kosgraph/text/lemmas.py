@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
 
 _SIMPLEMMA_CODES = {"bs": "hbs", "fil": "tl", "hr": "hbs", "no": "nb", "sr": "hbs"}
-_CAPITALISED_NOUNS = "de", "lb"
+CAPITALISED_NOUNS = "de", "lb"
 _SECONDS_BEFORE_A_NOTICE = 2
 
 
@@ -29,7 +29,7 @@ def lemmas(words: Sequence[str], language: str) -> list[str]:
 def shortest_lemmas(words: Sequence[str], language: str) -> list[str]:
     """The same as `lemmas`, but German `preis` is the noun, and not a form of `preisen`."""
     found = lemmas(words, language)
-    if language not in _CAPITALISED_NOUNS:
+    if language not in CAPITALISED_NOUNS:
         return found
     pairs = zip(words, found, strict=True)
     return [

@@ -7,9 +7,9 @@ import regex
 from rapidfuzz.distance import Indel
 
 from kosgraph.text.labels import LabelTable, UsableLabel, units_in, unqualified
-from kosgraph.text.lemmas import is_known, lemmas
+from kosgraph.text.lemmas import CAPITALISED_NOUNS, is_known, lemmas
 from kosgraph.text.mentions.inflection import Lexeme, lexeme
-from kosgraph.text.mentions.passage import CAPITALISE_NOUNS, CLAUSE_BREAK, OMIT_VOWELS
+from kosgraph.text.mentions.passage import CLAUSE_BREAK, OMIT_VOWELS
 from kosgraph.text.stop_words import stop_words
 
 _MAX_ACRONYM_LENGTH = 5
@@ -76,7 +76,7 @@ def _candidate(
     acronym, needs_capital, suspect, doubt = _acronym(label, phrase), False, bare and shared, 0
     if " " not in phrase and not acronym:  # those are rarely ambiguous
         written, own = lexeme(read, language), lexeme(phrase, language)
-        needs_capital = language in CAPITALISE_NOUNS and not _is_german_adjective(written, own)
+        needs_capital = language in CAPITALISED_NOUNS and not _is_german_adjective(written, own)
         derived = bool(written.ending) and not own.ending and read not in own.readings
         suspect |= derived
         doubt = 2 * (not label.preferred) + 3 * bare + shared + _ambiguity(own, language)

@@ -15,7 +15,6 @@ from kosgraph.text.mentions.word_cache import WordCache
 from kosgraph.text.stop_words import stop_words
 from kosgraph.text.words import MAX_WORD_LENGTH, UNSPACED, tokens
 
-CAPITALISE_NOUNS = ("de", "lb")
 OMIT_VOWELS = ("ar", "he")
 CLAUSE_BREAK = regex.compile(r"[\p{Terminal_Punctuation}()\[\]]")
 

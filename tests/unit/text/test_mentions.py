@@ -125,6 +125,10 @@ def test_a_label_in_a_longer_one_counts_unless_that_is_a_name(write):
     assert labels_found(labels, text) == ["Gold", "Gold price", "New Guinea"]
 
 
+def test_an_acronym_does_not_make_a_label_a_name():
+    assert labels_found(["Gold", "Gold ETF"], "They sold a gold ETF") == ["Gold", "Gold ETF"]
+
+
 def test_a_name_mentions_the_concept_that_it_is_linked_to():
     text = "rain in North Korea today"
     assert labels_found(["Korea", "North Korea"], text, links=[(0, 1)]) == ["North Korea", "Korea"]

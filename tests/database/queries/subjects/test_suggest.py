@@ -102,10 +102,12 @@ def test_a_corpus_teaches_words_that_no_label_has(kg, vocab, suggester):
 
 
 def test_a_rhyme_is_no_evidence(kg, name, save):
-    kg.vocabulary(name).load(save("v.csv", "uri,label_en\nurn:x:1,Heating\nurn:x:2,Fisheries\n"))
-    found = kg.suggester(name).suggest("wheat and fisherfolk", lang="en")
+    kg.vocabulary(name).load(
+        save("v.csv", "uri,label_en\nurn:x:1,Heating\nurn:x:2,Photosynthesis\n")
+    )
+    found = kg.suggester(name).suggest("photosynthetic wheat", lang="en")
     partial = {one.label: one.evidence.partial and one.evidence.partial.words for one in found}
-    assert partial == {"Heating": None, "Fisheries": ("fisherfolk",)}
+    assert partial == {"Heating": None, "Photosynthesis": ("photosynthetic",)}
 
 
 def test_every_count_is_true_in_the_graph(kg, suggester):
