@@ -17,7 +17,7 @@ _OPERATOR = re.compile(
 )
 
 
-class Condition(NamedTuple):
+class Clause(NamedTuple):
     """Words that a hit must contain, one after the other, or must not contain."""
 
     text: str  # it ends with a space unless its last word may still be incomplete
@@ -25,9 +25,9 @@ class Condition(NamedTuple):
     is_wanted: bool
 
 
-def read_operators(query: str) -> tuple[str, list[Condition]]:
-    """The text by which hits are ranked, and the conditions."""
-    conditions = []
+def read_operators(query: str) -> tuple[str, list[Clause]]:
+    """The text by which hits are ranked, and the clauses."""
+    clauses = []
 
     def replaced(found: re.Match[str]) -> str:
         text = found["word"] or found["phrase"]
@@ -35,7 +35,7 @@ def read_operators(query: str) -> tuple[str, list[Condition]]:
         if found["end"] or found.end() < len(query) or not is_wanted:
             text += " "
         if words(text):
-            conditions.append(Condition(text, not found["word"], is_wanted))
+            clauses.append(Clause(text, not found["word"], is_wanted))
         return f" {text}" if is_wanted else " "
 
-    return _OPERATOR.sub(replaced, query), conditions
+    return _OPERATOR.sub(replaced, query), clauses

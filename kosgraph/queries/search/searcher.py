@@ -22,7 +22,7 @@ from kosgraph.queries.search.pages import page
 from kosgraph.queries.search.paging import Paging
 from kosgraph.queries.search.results import Hits
 from kosgraph.queries.search.signals.base import Query, Scorer, SearchContext, Signal
-from kosgraph.queries.search.signals.words.conditions import documents_meeting
+from kosgraph.queries.search.signals.words.clauses import documents_meeting
 from kosgraph.store.dictionaries import dictionaries_of
 from kosgraph.store.documents import document, full_text
 from kosgraph.store.embeddings import supplied_space
@@ -114,7 +114,7 @@ class Searcher:
         def process(language: str, group: list[str]) -> Iterator[list[Ranked]]:
             if baseline:
                 return self._rank([PlainBm25.of(context)], [group, group], k)
-            if self._operators:  # each query has conditions of its own
+            if self._operators:  # each query has clauses of its own
                 return ([self._ranked_alone(text, language, k)] for text in group)
             used = self._signals(context, language, Query(group[0]))
             queries = [group, *(one.queries(group) for one in used)]
@@ -133,20 +133,9 @@ class Searcher:
                 others = np.arange(len(self.snapshot.ids)) != query.document
                 allowed = others if allowed is None else allowed & others
             context = replace(self._context, allowed=allowed)
-            if not self._operators:
-                return page(
-                    context, self._signals(context, language, query), query, language, paging
-                )
-            text, conditions = read_operators(query.text)
-            met = replace(context, allowed=documents_meeting(context, language, conditions))
-            # With only words to leave out, there is nothing to rank by.
-            rest = query._replace(text=text if words(text) or not conditions else "")
-            ranked = rest.text or not conditions or query.vector is not None
-            used = self._signals(met, language, rest) if ranked else []
-            hits = page(met, used, rest, language, paging)
-            unmet = conditions and not (hits.total or hits.advice)
-            advice = "No document meets the query's operators." if unmet else hits.advice
-            return replace(hits, query=query.text, advice=advice)
+            if self._operators:
+                return self._page_with_operators(context, query, language, paging)
+            return page(context, self._signals(context, language, query), query, language, paging)
 
         allowed = self._context.allowed
         hits = among(allowed, paging)
@@ -154,15 +143,28 @@ class Searcher:
             return self._advised(hits, paging)
         return self._advised(hits, paging, unfiltered=among(None, Paging(1)).total)
 
+    def _page_with_operators(
+        self, context: SearchContext, query: Query, language: str, paging: Paging
+    ) -> Hits:
+        text, clauses = read_operators(query.text)
+        context = replace(context, allowed=documents_meeting(context, language, clauses))
+        only_excludes = bool(clauses) and not words(text)
+        rest = query._replace(text="" if only_excludes else text)
+        is_listing = only_excludes and query.vector is None
+        used = [] if is_listing else self._signals(context, language, rest)
+        hits = replace(page(context, used, rest, language, paging), query=query.text)
+        if clauses and not (hits.total or hits.advice):
+            return replace(hits, advice="No document meets the query's operators.")
+        return hits
+
     def _advised(self, hits: Hits, paging: Paging, unfiltered: int = 0) -> Hits:
         """Say if the filters are why there are no hits, and which values were passed over."""
         context, notes = self._context, [hits.advice]
         if context.allowed is not None and (unfiltered or not context.allowed.any()):
             left, every = np.count_nonzero(context.allowed), len(context.allowed)
             notes = [f"The filters leave {left:,} of the {every:,} documents."]
-            notes += [f"Without them, the query has {counted(unfiltered, 'hit')}."] * bool(
-                unfiltered
-            )
+            if unfiltered:
+                notes.append(f"Without them, the query has {counted(unfiltered, 'hit')}.")
         fields = self._filters.compared(context.graph, self.snapshot)
         fields += [key.field for key in paging.sort_keys(context)]
         notes += dict.fromkeys(field.caveat() for field in fields)

@@ -36,10 +36,10 @@ def test_what_another_connection_drops_goes_from_memory_and_disk(kg, metals, tmp
         reader.corpus(metals).search("tin", lang="en")
         reader.corpus(metals).search("estaño", lang="es")
         reader.suggester(metals, metals).suggest("tin", lang="en")
-        assert len(files(folder)) > 4
+        assert len(files(folder)) > 6
         kg.vocabulary(metals).drop(confirm=True)
         reader.corpora()
-        assert len(files(folder)) == 2  # the corpus's snapshot and its words
+        assert len(files(folder)) == 4  # the corpus's snapshot, its words, and two of their forms
         assert cache.memory_size > 0
         kg.corpus(metals).drop(confirm=True)
         reader.corpora()

@@ -1,4 +1,4 @@
-"""Find the documents that meet the conditions of a query's operators, in any language."""
+"""Find the documents that meet the clauses of a query's operators, in any language."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 
 from kosgraph import deadline
 from kosgraph.arrays import Mask, positions
-from kosgraph.queries.search.operators import Condition
+from kosgraph.queries.search.operators import Clause
 from kosgraph.queries.search.signals.base import SearchContext
 from kosgraph.queries.search.signals.words.form_index import FormDifference
 from kosgraph.queries.search.signals.words.matches import Matches
@@ -22,13 +22,11 @@ _NOT_IN_QUOTES = FormDifference.DERIVATION | FormDifference.COMPOUND
 _WORDS_ADDED_BY_TRANSLATION = 2
 
 
-def documents_meeting(
-    context: SearchContext, language: str, conditions: Sequence[Condition]
-) -> Mask:
-    """Those of the allowed documents that meet all the conditions."""
+def documents_meeting(context: SearchContext, language: str, clauses: Sequence[Clause]) -> Mask:
+    """Those of the allowed documents that meet all the clauses."""
     signal, everything = WordSignal.of(context, language), np.ones(len(context.snapshot.ids), bool)
     left = everything if context.allowed is None else context.allowed.copy()
-    for text, is_quoted, is_wanted in conditions:
+    for text, is_quoted, is_wanted in clauses:
         # A correction or a guess must not take a document away unseen.
         matches = (signal if is_wanted else replace(signal, exact=True)).match([text])
         if is_quoted or len(words(text)) > 1:
