@@ -172,6 +172,11 @@ QUESTIONS = [
         "POST /api/cohesion",
         {"words": ["a", "b"], "values": [[1, 0], [0, 1]]},
     ),
+    Operation(
+        "embed sets --matrix distances.csv",
+        "POST /api/weighted-sets",
+        {"words": ["a", "b"], "values": [[0, 1], [1, 0]]},
+    ),
     Operation("axis list", "GET /api/axes"),
     Operation("axis show worth", "GET /api/axes/worth"),
     Operation(f"axis score worth '{TEXT}'", "POST /api/scores", {"axes": "worth", "texts": [TEXT]}),

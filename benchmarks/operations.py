@@ -156,6 +156,7 @@ def write_questions() -> None:
         "rated.csv": listed.RATED,
         "pairs.csv": [["first", "second"], *listed.PAIRS],
         "pins.csv": [["concept", "exemplar"], ["drought", "rain"]],
+        "distances.csv": [["", "a", "b"], ["a", 0, 1], ["b", 1, 0]],
         "matrix.csv": [["", "a", "b"], ["a", 1, 0], ["b", 0, 1]],
         "queries.txt": [[word] for word in listed.WORDS * 25],
         "qrels.txt": [[1, 1, 1]],

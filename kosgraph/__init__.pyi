@@ -124,6 +124,7 @@ from .service.api.dictionary import (
     DictionaryLoad as DictionaryLoad,
     DictionarySummary as DictionarySummary,
 )
+from .service.api.distances import DistanceMatrix as DistanceMatrix
 from .service.api.sets import NearestEdgeCount as NearestEdgeCount
 from .service.api.space import (
     Space as Space,

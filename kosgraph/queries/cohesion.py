@@ -23,6 +23,7 @@ class Cohesion(Record, eq=False):
         least_fitting: The word with the lowest `fit`, or None if all words fit equally well.
         fit: Each word's mean similarity to the other words.
         similarities: The similarity of each pair, in the order of `words`.
+        distances: The semantic distance of each pair, which is 1 minus its similarity.
     """
 
     words: tuple[str, ...]
@@ -32,6 +33,11 @@ class Cohesion(Record, eq=False):
     least_fitting: str | None
     fit: tuple[float, ...]
     similarities: Floats
+    distances: Floats
+
+    def distance_matrix(self) -> Matrix:
+        """Return the semantic distances as a table of words by words."""
+        return Matrix("distance", self.words, self.distances)
 
     def blocks(self) -> Iterable[Block]:
         figures = {"SSA": self.ssa, "SSV": self.ssv, "deviation": self.deviation}
@@ -108,6 +114,7 @@ def cohesion(words: Sequence[str], similarities: Floats) -> Cohesion:
         words[fit.argmin()] if np.ptp(fit) > 1e-12 else None,
         tuple(fit.tolist()),
         similarities,
+        1 - similarities,
     )
 
 

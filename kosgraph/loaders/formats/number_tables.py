@@ -1,12 +1,13 @@
-"""Small tables of words and numbers: term values, rated pairs, similarity matrices, word lists."""
+"""Small tables of words and numbers: term values, rated pairs, matrices, word lists."""
 
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kosgraph.arrays import Floats
 from kosgraph.errors import InputError, listed
@@ -23,6 +24,7 @@ _NAME_COLUMNS = ("term", "word", "headword", "id")
 _VALUE_COLUMNS = ("value", "weight")
 _TOTALS = ("total", "sum", "grand total")
 _LINES_TO_RECOGNISE = 50
+_TOLERANCE = 1e-6
 
 _Row = tuple[int, list[str]]
 
@@ -48,7 +50,7 @@ def read_rated_pairs(path: FilePath, encoding: str | None = None) -> list[tuple[
     return [(a, b, rating) for _, (a, b), (rating,) in sheet.parsed(sheet.body(width=3), names=2)]
 
 
-def read_similarities(path: FilePath, encoding: str | None = None) -> tuple[list[str], Floats]:
+def read_matrix(path: FilePath, encoding: str | None = None) -> tuple[list[str], Floats]:
     """A square table with the words down its first column and across the row above."""
     sheet = _Sheet(path, encoding)
     table = [row for row in sheet.rows if len(row[1]) > 1]
@@ -63,6 +65,28 @@ def read_similarities(path: FilePath, encoding: str | None = None) -> tuple[list
         raise InputError(f"{path}, line {line}: each word needs one row and one column: {odd}.")
     values = [numbers for _, _, numbers in sheet.parsed(sheet.filled(rows, len(rows) + 1), names=1)]
     return [cells[0] for _, cells in rows], np.array(values)[:, list(map(across.index, down))]
+
+
+def symmetric_matrix(
+    words: Sequence[str], values: ArrayLike, what: str, *, diagonal: int, most: float
+) -> Floats:
+    """Check a matrix of similarities or distances, and name the first pair that breaks a rule."""
+    try:
+        matrix = np.asarray(values, np.float64)
+    except ValueError:  # rows of different lengths
+        matrix = np.empty(0)
+    if not matrix.shape == (len(words),) * 2 == (len({word.casefold() for word in words}),) * 2:
+        raise InputError(f"A {what} matrix needs one row and one column for each word.")
+    span = f"be from 0 to {most}" if most < np.inf else "be a number of 0 or more"
+    violations = {
+        span: ~(np.isfinite(matrix) & (matrix >= 0) & (matrix <= most)),
+        "be the same both ways": ~np.isclose(matrix, matrix.T, 0, _TOLERANCE),
+        f"be {diagonal}": np.diag(np.abs(matrix.diagonal() - diagonal) > _TOLERANCE),
+    }
+    for rule, broken in violations.items():
+        for a, b in np.argwhere(broken)[:1].tolist():
+            raise InputError(f"The {what} of {words[a]!r} and {words[b]!r} must {rule}.")
+    return matrix
 
 
 def read_word_lists(path: FilePath, encoding: str | None = None) -> list[list[str]]:

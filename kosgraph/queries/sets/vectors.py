@@ -23,13 +23,13 @@ _OVERSAMPLING = 20
 
 
 class WeightedSets(Record, eq=False):
-    """Sets for words, with weights that make q equal to the distance between the words' vectors.
+    """Sets for words, with weights that make q equal to the distance between the words.
 
     Attributes:
-        distance: The vector distance that q reproduces: "euclidean" or "cosine".
+        distance: The distance that q reproduces: "euclidean", "cosine" or "given".
         weights: `weights[i, j]` is the weight of the atom that only words i and j share. Weights
             may be negative.
-        error: The largest difference between q and the vector distance.
+        error: The largest difference between q and the distance.
     """
 
     words: tuple[str, ...]
@@ -130,7 +130,10 @@ def check_word_count(words: Sequence[str]) -> None:
 
 
 def weighted_sets(words: Sequence[str], vectors: Floats, distance: str) -> WeightedSets:
-    distances = vector_distances(words, vectors, distance)
+    return sets_of_distances(words, vector_distances(words, vectors, distance), distance)
+
+
+def sets_of_distances(words: Sequence[str], distances: Floats, distance: str) -> WeightedSets:
     weights = weights_of_distances(distances)
     error = float(np.abs(q_of_weights(weights) - distances).max())
     return WeightedSets(tuple(words), distance, weights, error)

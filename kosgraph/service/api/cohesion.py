@@ -9,12 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kosgraph.arrays import Floats, several
-from kosgraph.errors import InputError, NotFoundError
+from kosgraph.errors import NotFoundError
 from kosgraph.loaders.formats.files import FilePath
-from kosgraph.loaders.formats.number_tables import read_similarities, read_word_lists
+from kosgraph.loaders.formats.number_tables import read_matrix, read_word_lists, symmetric_matrix
 from kosgraph.queries.cohesion import Cohesion, Cohesions, check_list, cohesion, random_lists
-
-_TOLERANCE = 1e-6
 
 
 class CohesionQuestions(ABC):
@@ -97,20 +95,7 @@ class SimilarityMatrix(CohesionQuestions):
     def __init__(self, words: Sequence[str], values: ArrayLike) -> None:
         self.words = list(words)
         self._number = {word.casefold(): at for at, word in enumerate(words)}
-        try:
-            self.values = np.asarray(values, np.float64)
-        except ValueError:  # rows of different lengths
-            self.values = np.empty(0)
-        if self.values.shape != (len(self._number),) * 2:
-            raise InputError("A similarity matrix needs one row and one column for each word.")
-        violations = {
-            "be from 0 to 1": ~((self.values >= 0) & (self.values <= 1)),
-            "be the same both ways": np.abs(self.values - self.values.T) > _TOLERANCE,
-            "be 1": np.diag(np.abs(self.values.diagonal() - 1) > _TOLERANCE),
-        }
-        for rule, broken in violations.items():
-            for a, b in np.argwhere(broken)[:1].tolist():
-                raise InputError(f"The similarity of {words[a]!r} and {words[b]!r} must {rule}.")
+        self.values = symmetric_matrix(self.words, values, "similarity", diagonal=1, most=1)
 
     @classmethod
     def read(cls, file: FilePath, encoding: str | None = None) -> Self:
@@ -120,7 +105,7 @@ class SimilarityMatrix(CohesionQuestions):
             file: The path of a table with the words in its first row and its first column.
             encoding: The file's encoding, if it is not UTF-8 or UTF-16.
         """
-        return cls(*read_similarities(file, encoding))
+        return cls(*read_matrix(file, encoding))
 
     def _similarities(self, lists: list[list[Any]], **options: Any) -> Iterable[Floats]:
         for words in lists:

@@ -29,6 +29,7 @@ from kosgraph.service.cli.sets import atom_options
 @click.option("--pool", default=100, show_default=True, help="How many words to draw lists from.")
 @click.option("--seed", default=0, show_default=True, help="The same seed draws the same lists.")
 @click.option("--by", type=click.Choice(choices.COHESION), help="The measure. Default: dice.")
+@click.option("--distances", is_flag=True, help="Print the semantic distances of WORDS instead.")
 @atom_options
 @encoding_option
 @csv_option
@@ -44,6 +45,7 @@ def cohesion(
     size: int,
     pool: int,
     seed: int,
+    distances: bool,
     encoding: str | None,
     csv: str | None,
     plot: str | None,
@@ -57,6 +59,8 @@ def cohesion(
         )
     if options and not corpus:
         raise click.UsageError(f"--{next(iter(options))} can only be used with --corpus.")
+    if distances and (plot or not words):
+        raise click.UsageError("--distances needs WORDS, and has no plot.")
     source: Any
     if matrix:
         source = kosgraph.SimilarityMatrix.read(matrix, encoding)
@@ -67,6 +71,8 @@ def cohesion(
         result = source.random_cohesions(random, size=size, pool=pool, seed=seed, **options)
     elif lists:
         result = source.cohesions(lists, encoding=encoding, **options)
+    elif distances:
+        result = source.cohesion(words, **options).distance_matrix()
     else:
         result = source.cohesion(words, **options)
     return saved(result, csv, plot)

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import kosgraph
 from kosgraph.queries.sets import choices
 from kosgraph.records import Record
 from kosgraph.service.cli.common import (
@@ -28,17 +29,29 @@ def embed() -> None:
 @embed.command()
 @click.argument("words", nargs=-1)
 @click.option("--words", "file", metavar="FILE", help="A file of more words, one per line.")
-@click.option("--space", required=True, metavar="NAME", help="The space with the words' vectors.")
+@click.option("--space", metavar="NAME", help="The space with the words' vectors.")
+@click.option(
+    "--matrix", metavar="FILE", help="Read the words and their distances from this table."
+)
 @measure_option(choices.VECTOR_DISTANCES, "--distance", "The vector distance that q must equal.")
 @encoding_option
 @csv_option
 @prints_result
 def sets(
-    words: tuple[str, ...], file: str | None, encoding: str | None, csv: str | None, **options: Any
+    words: tuple[str, ...],
+    file: str | None,
+    matrix: str | None,
+    encoding: str | None,
+    csv: str | None,
+    **options: Any,
 ) -> Record:
-    """Build weighted sets whose q equals the vector distance, for 2 to 5,000 words."""
+    """Build weighted sets whose q equals a distance, for 2 to 5,000 words."""
     from kosgraph.loaders.formats.files import lines
 
+    if bool(matrix) == bool(options["space"]) or (matrix and (words or file)):
+        raise click.UsageError("Give either words and --space, or only --matrix.")
+    if matrix:
+        return saved(kosgraph.DistanceMatrix.read(matrix, encoding).weighted_sets(), csv)
     more = filter(None, map(str.strip, lines(file, encoding))) if file else ()
     return saved(connection().weighted_sets([*words, *more], **options), csv)
 

@@ -11,9 +11,10 @@ from kosgraph.queries.sets.extension import Extension
 from kosgraph.queries.sets.measures import Matrix, Measure
 from kosgraph.queries.sets.nearest import Nearest
 from kosgraph.queries.sets.projection import Projection
-from kosgraph.queries.sets.vectors import DistanceTable
+from kosgraph.queries.sets.vectors import DistanceTable, WeightedSets
 from kosgraph.queries.sets.wordsim import WordSimilarity
 from kosgraph.service.api.cohesion import SimilarityMatrix
+from kosgraph.service.api.distances import DistanceMatrix
 from kosgraph.service.http import fields, limits
 from kosgraph.service.http.concurrency import REPORT
 from kosgraph.service.http.fields import RequestModel
@@ -115,6 +116,13 @@ class MatrixCohesionRequest(RequestModel):
     values: fields.Several[fields.Several[fields.Share]]
 
 
+class DistanceMatrixRequest(RequestModel):
+    """`values` is a symmetric matrix of the words' distances, with 0 on the diagonal."""
+
+    words: fields.Phrases
+    values: fields.Several[fields.Several[float]]
+
+
 @router.answer("GET", "/corpora/{corpus}/measure")
 def measure(kg: Kg, corpus: str, params: Annotated[MeasureRequest, Query()]) -> Measure:
     """Measure the overlap and the distance of two sets."""
@@ -187,3 +195,9 @@ def random_cohesion_in_space(kg: Kg, space: str, params: RandomCohesionRequest) 
 def cohesion_of_matrix(params: MatrixCohesionRequest) -> Cohesion:
     """Measure the cohesion of words from a given similarity matrix."""
     return SimilarityMatrix(params.words, params.values).cohesion(params.words)
+
+
+@router.answer("POST", "/weighted-sets")
+def weighted_sets_of_matrix(params: DistanceMatrixRequest) -> WeightedSets:
+    """Build weighted sets whose q equals a given distance matrix."""
+    return DistanceMatrix(params.words, params.values).weighted_sets()

@@ -26,6 +26,11 @@ def test_the_papers_values_from_a_matrix_file(cli, tmp_path, content):
         [0.5, 0.086667, 0.294392], abs=1e-6
     )
     assert found["least_fitting"] == "car"
+    assert found["distances"] == [[1 - one for one in row] for row in found["similarities"]]
+    shown = cli.json(
+        "cohesion", "cat", "dog", "car", "--matrix", tmp_path / "matrix.csv", "--distances"
+    )
+    assert (shown["by"], shown["values"]) == ("distance", found["distances"])
 
 
 def test_from_a_corpus(farm, cli):

@@ -3,7 +3,7 @@ import pytest
 from kosgraph import Document, InputError
 from kosgraph.loaders.formats.documents import read_documents
 from kosgraph.loaders.formats.judgements import read_judgements
-from kosgraph.loaders.formats.number_tables import read_rated_pairs, read_similarities, read_values
+from kosgraph.loaders.formats.number_tables import read_matrix, read_rated_pairs, read_values
 from kosgraph.loaders.formats.queries import read_queries
 from kosgraph.loaders.formats.space_tables import read_pairs, read_pins
 from kosgraph.loaders.formats.vocabularies import read_vocabulary
@@ -19,7 +19,7 @@ def query_texts(path, encoding):
 
 
 def similarities(path, encoding):
-    words, values = read_similarities(path, encoding)
+    words, values = read_matrix(path, encoding)
     return words, values.tolist()
 
 

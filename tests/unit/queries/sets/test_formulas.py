@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, strategies as st
 from hypothesis.extra.numpy import arrays
 
+from kosgraph import DistanceMatrix
 from kosgraph.arrays import sparse
 from kosgraph.errors import InputError
 from kosgraph.queries.sets import formulas
@@ -12,7 +13,7 @@ from kosgraph.queries.sets.expressions import Concept, Term
 from kosgraph.queries.sets.extension import compatibility, katetov, mcshane_whitney, slopes
 from kosgraph.queries.sets.family import _shared_atoms
 from kosgraph.queries.sets.syntax import parse, parse_list
-from kosgraph.queries.sets.vectors import q_of_weights, weighted_sets, weights_of_distances
+from kosgraph.queries.sets.vectors import q_of_weights, weighted_sets
 
 sets = st.frozensets(st.integers(0, 9), min_size=1)
 weights = st.lists(st.floats(0.1, 10), min_size=10, max_size=10)
@@ -109,7 +110,31 @@ def test_compatibility_and_extension(family, data):
     ],
 )
 def test_theorem_2_examples(distances, expected):
-    assert weights_of_distances(np.array(distances, float)) == pytest.approx(expected)
+    found = DistanceMatrix("abcd"[: len(distances)], distances).weighted_sets()
+    assert found.weights == pytest.approx(expected)
+    assert found.q().values == pytest.approx(np.array(distances))
+
+
+def test_theorem_2_from_a_file(cli, save):
+    table = save("example.csv", ",a,b,c,d\na,0,1,2,2\nb,1,0,3,2\nc,2,3,0,2\nd,2,2,2,0\n")
+    found = cli.json("embed", "sets", "--matrix", table)
+    assert found["weights"][0] == pytest.approx([1 / 2, 1 / 4, 0, -1 / 4])
+    assert cli.run("embed", "sets", "a", "b", "--matrix", table).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("distances", "message"),
+    [
+        ([[0, 1], [2, 0]], "'a' and 'b' must be the same both ways"),
+        ([[0, -1], [-1, 0]], "must be a number of 0 or more"),
+        ([[0, np.inf], [np.inf, 0]], "must be a number of 0 or more"),
+        ([[0, 1], [1, 1]], "'b' and 'b' must be 0"),
+        ([[0, 1], [1]], "one row and one column for each word"),
+    ],
+)
+def test_what_is_not_a_distance_matrix(distances, message):
+    with pytest.raises(InputError, match=message):
+        DistanceMatrix(["a", "b"], distances)
 
 
 @given(points)
