@@ -1,7 +1,7 @@
 """The graph's constraints and format version. docs/cypher.md describes the model."""
 
 from neo4j import Session
-from neo4j.exceptions import ClientError
+from neo4j.exceptions import ClientError, Neo4jError
 
 from kosgraph.errors import DatabaseError
 
@@ -31,6 +31,7 @@ PROPERTIES = """
     exactMatch closeMatch broadMatch narrowMatch relatedMatch
     space dimensions key degrees positive negative score rank
     supplied field version model size number keys vectors spans found exemplars scored
+    vector vector_of copied
     json_fields languages sizes texts column
 """.split()  # noqa: SIM905
 
@@ -43,6 +44,10 @@ _UNIQUE = {
     "kosgraph_term": ("Term", "(n.corpus, n.text, n.lang)"),
     "kosgraph_concept": ("Concept", "(n.vocab, n.uri)"),
 }
+_REPEATED = """
+MATCH (n:{label}) WITH [{keys}] AS key, count(*) AS nodes
+WHERE nodes > 1 AND none(part IN key WHERE part IS NULL) RETURN key LIMIT 1
+"""
 _ENCODING_INDEX = "CREATE INDEX kosgraph_encoding IF NOT EXISTS FOR (n:Encoding) ON (n.digest)"
 _FORMAT = "MATCH (k:Kosgraph) RETURN k.format, k.upgrading"
 _DECLARE = """
@@ -87,6 +92,14 @@ def declare(session: Session) -> None:
 
     run(_DECLARE, labels=LABELS, relationships=RELATIONSHIPS, properties=PROPERTIES)
     for name, (label, keys) in _UNIQUE.items():
-        run(f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:{label}) REQUIRE {keys} IS UNIQUE")
+        try:
+            run(f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:{label}) REQUIRE {keys} IS UNIQUE")
+        except Neo4jError:
+            if twice := session.run(_REPEATED.format(label=label, keys=keys.strip("()"))).single():
+                raise DatabaseError(
+                    f"Several {label} nodes have {keys.replace('n.', '')} = {twice[0]}, which "
+                    "kosgraph needs to be unique. Change or delete all but one of them."
+                ) from None
+            raise
     run(_ENCODING_INDEX)
     run(_CREATE, format=FORMAT)

@@ -47,9 +47,6 @@ RETURN collect([
 ])
 """
 _NODES = f"{DOCUMENTS_BY_ID} RETURN collect([id, id(d)])"
-_ADOPT = f"""
-{CORPUS} {DOCUMENTS_BY_ID} WHERE NOT (d)-[:IN_CORPUS]->() CREATE (d)-[:IN_CORPUS]->(c)
-"""
 
 _STEMS = """
 MATCH (t:Term {corpus: $corpus}) WHERE t.text >= '' AND t.lang >= ''
@@ -174,7 +171,6 @@ def _write(
         tx, corpus, list(map(node_of.get, changed.ids))
     )
     edges.delete_unused_terms(tx, former_terms)
-    tx.run(_ADOPT, corpus=corpus, ids=changed.any_ids())  # those that were created in Cypher
     tx.changed_documents(corpus, changed.any_ids())
 
 

@@ -1,4 +1,4 @@
-"""Keep EXEMPLAR edges, encodings and NEAR edges up to date."""
+"""Keep EXEMPLAR edges, encodings, NEAR edges and the copies of vectors up to date."""
 
 from collections.abc import Mapping, Sequence
 from shlex import quote
@@ -10,6 +10,11 @@ from kosgraph.graph.connection import Graph
 from kosgraph.graph.transaction import Transaction
 from kosgraph.indexing import space_edges
 from kosgraph.indexing.encodings import encode_corpus
+from kosgraph.indexing.vector_properties import (
+    copy_document_vectors,
+    copy_exemplar_vectors,
+    remove_document_vectors,
+)
 from kosgraph.loaders.space import drop_space
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import task
@@ -53,6 +58,8 @@ def index_spaces(
             changed = changed_since(graph, catalog, corpus, link["revision"], link["stamp"])
         if changed is None:
             space_edges.start_indexing(graph, corpus, name)
+            for one, _ in frames if isinstance(space, ModelSpace) else ():
+                copy_exemplar_vectors(graph, space, one.name)
             ids = document_ids(graph, corpus)
         else:
             ids = sorted(changed.difference(missing_ids(graph, corpus, list(changed))))
@@ -63,6 +70,7 @@ def index_spaces(
         behind = True
     if behind:
         space_edges.finish_indexing(graph, corpus, fingerprints)
+    copy_document_vectors(graph, corpus, everything=everything)
 
 
 def follow_space(graph: Graph, space: str) -> None:
@@ -83,7 +91,9 @@ def renew_exemplars(
             for entry in catalog.all("Vocabulary") if catalog.find("Space", name) else ():
                 if vocabulary in (None, entry.name):
                     concepts = thesaurus(graph, catalog, entry.name)
-                    _write_exemplars(graph, catalog, open_space(graph, catalog, name), concepts)
+                    opened = open_space(graph, catalog, name)
+                    _write_exemplars(graph, catalog, opened, concepts)
+                    copy_exemplar_vectors(graph, opened, entry.name)
 
 
 def write_pins(
@@ -110,6 +120,7 @@ def remove_space(graph: Graph, space: str, axes: Sequence[str]) -> None:
     graph.write(lambda tx: tx.touch("Space", space, {"ready": False}))
     for corpus in graph.probe().corpora_indexed_by("Space", space):
         with graph.lock("Corpus", corpus):
+            remove_document_vectors(graph, corpus, space)
             space_edges.release_space(graph, corpus, space)
     drop_space(graph, space)
 

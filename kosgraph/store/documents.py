@@ -6,6 +6,7 @@ from typing import Any
 
 from kosgraph.arrays import batches
 from kosgraph.errors import NotFoundError
+from kosgraph.graph.catalog import Entry
 from kosgraph.graph.connection import Graph
 from kosgraph.records import Record
 from kosgraph.store.metadata import METADATA_PROPERTIES, metadata_of
@@ -60,6 +61,15 @@ class Document(Record):
 def full_text(title: str, text: str) -> str:
     """Return the text that is indexed: the title followed by the text."""
     return f"{title}\n{text}" if title and text else title or text
+
+
+def vector_property(space: str) -> str:
+    return f"vector_{space}"
+
+
+def vector_properties(corpus: Entry) -> list[str]:
+    """The properties in which a corpus's documents have their vectors, on request."""
+    return [vector_property(link.name) for link in corpus.links if link.properties.get("vectors")]
 
 
 def document_ids(graph: Graph, corpus: str) -> list[str]:

@@ -14,7 +14,9 @@ from kosgraph.indexing.changes.embeddings import EmbeddingLoad
 from kosgraph.indexing.changes.repeated_load import remember_load
 from kosgraph.indexing.mentions import link_vocabularies
 from kosgraph.indexing.spaces import index_spaces, renew_exemplars
+from kosgraph.indexing.vector_properties import remove_document_vectors, request_document_vectors
 from kosgraph.indexing.vocabularies import all_thesauri, catch_up, index_vocabularies
+from kosgraph.loaders.corpus import adoption
 from kosgraph.loaders.corpus.removal import remove_documents
 from kosgraph.loaders.corpus.staging import Staging
 from kosgraph.loaders.corpus.writing import create_corpus, overwritten_user_nodes, write_documents
@@ -117,26 +119,40 @@ def index_corpus(
     spaces: list[str],
     dictionaries: Sequence[str] = (),
     unwanted_dictionaries: Sequence[str] = (),
+    vectors: Sequence[str] = (),
+    unwanted_vectors: Sequence[str] = (),
 ) -> CorpusChange:
-    """Change what a corpus is indexed by. With no change, check all that is derived."""
-    everything = not (vocabularies or spaces or dictionaries or unwanted_dictionaries)
+    """Change what a corpus is indexed by. With no change, check all that is derived.
+
+    Documents that were created in Cypher join the corpus, which is created if need be.
+    """
+    spaces, all_dictionaries = [*spaces, *vectors], [*dictionaries, *unwanted_dictionaries]
+    everything = not (vocabularies or spaces or all_dictionaries or unwanted_vectors)
     graph.announce_edit()
-    if everything:
-        for vocabulary in graph.probe().get("Corpus", name).indexed_by("Vocabulary"):
+    if everything and (known := graph.probe().find("Corpus", name)):
+        for vocabulary in known.indexed_by("Vocabulary"):
             renew_exemplars(graph, vocabulary=vocabulary)
     with graph.lock("Corpus", name) as catalog:
-        entry = catalog.get("Corpus", name)
-        _require(catalog, name, vocabularies, spaces, [*dictionaries, *unwanted_dictionaries])
+        _require(catalog, name, vocabularies, [*spaces, *unwanted_vectors], all_dictionaries)
+        adoption.require_corpus(graph, catalog, name)
+        catalog, newcomers = graph.probe(), adoption.documents_outside(graph, name)
+        entry, everything = catalog.get("Corpus", name), everything or bool(newcomers)
+        adoption.fill_in_languages(graph, catalog, name, newcomers)
         link_dictionaries(graph, entry, dictionaries, unwanted_dictionaries)
         thesauri = all_thesauri(graph, catalog, name, vocabularies)
         renewal = index_vocabularies(graph, entry, thesauri, everything=everything)
+        adoption.join_corpus(graph, name, newcomers)
         catch_up(graph, name)
         if everything:
             remove_outdated_scores(graph, catalog, name)
+        for space in unwanted_vectors:
+            remove_document_vectors(graph, name, space)
         index_spaces(graph, name, spaces, everything=everything)
+        request_document_vectors(graph, name, vectors)
         return CorpusChange(
             name,
             document_count(graph, name),
+            added=len(newcomers),
             reindexed=renewal.documents,
             unknown_subjects=renewal.unknown_subjects.total(),
             unknown_examples=_examples(renewal.unknown_subjects),

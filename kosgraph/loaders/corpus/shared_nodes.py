@@ -3,12 +3,13 @@
 A load asks before it overwrites their values, and a removal takes away only what is ours.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from kosgraph.graph.connection import Graph
 from kosgraph.graph.transaction import Transaction
 from kosgraph.store.axes import SCORE, SCORED_TEXT
+from kosgraph.store.documents import vector_property
 from kosgraph.store.metadata import META
 from kosgraph.store.patterns import DOCUMENTS_BY_ID
 
@@ -22,7 +23,8 @@ _DOCUMENT_EDGES = "IN_CORPUS|OCCURS_IN|MENTIONED_IN|ABOUT|NEAR|ENCODES"
 _CREATED_BY_HAND = f"""
 {DOCUMENTS_BY_ID} WHERE d.digest IS NULL OR d.adopted
 RETURN collect([
-    properties(d), size(labels(d)) > 1 OR EXISTS {{ (d)-[:!({_DOCUMENT_EDGES})]-() }}
+    properties(d), size(labels(d)) > 1 OR EXISTS {{ (d)-[:!({_DOCUMENT_EDGES})]-() }},
+    [(d)-[:IN_CORPUS]->()-[link:INDEXED_BY]->(s) WHERE link.vectors | s.name]
 ])
 """
 _RELEASE = """
@@ -41,21 +43,26 @@ SET d += row[1]
 def shared_and_never_loaded(graph: Graph, corpus: str, ids: list[str]) -> list[dict[str, Any]]:
     """The properties of such nodes among these documents."""
     rows = graph.read(_CREATED_BY_HAND, corpus=corpus, ids=ids)[0][0]
-    return [node for node in _shared(rows) if "digest" not in node]
+    return [node for node, _ in _shared(rows) if "digest" not in node]
 
 
 def release_shared_nodes(tx: Transaction, corpus: str, ids: list[str]) -> None:
     """Take such nodes among these documents out of the corpus, and leave them in the graph."""
     shared = _shared(tx.run(_CREATED_BY_HAND, corpus=corpus, ids=ids)[0][0])
-    if rows := [[node["id"], dict.fromkeys(_ours(node))] for node in shared]:
+    if rows := [[node["id"], dict.fromkeys([*_ours(node), *vectors])] for node, vectors in shared]:
         tx.run(_RELEASE, corpus=corpus, rows=rows)
 
 
-def _shared(rows: list[list[Any]]) -> list[dict[str, Any]]:
+def _shared(rows: list[list[Any]]) -> Iterator[tuple[dict[str, Any], set[str]]]:
+    """Each such node's properties, and the names of those that hold our copies of vectors."""
+
     def is_foreign(key: str) -> bool:
         return key not in _DOCUMENT_PROPERTIES and not key.startswith((META, SCORE, SCORED_TEXT))
 
-    return [node for node, has_more in rows if has_more or any(map(is_foreign, node))]
+    for node, has_more, spaces in rows:
+        vectors = set(map(vector_property, spaces))
+        if has_more or any(map(is_foreign, node.keys() - vectors)):
+            yield node, vectors
 
 
 def _ours(node: Mapping[str, Any]) -> Iterable[str]:

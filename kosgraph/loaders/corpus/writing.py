@@ -21,7 +21,7 @@ from kosgraph.loaders.corpus.subjects import relink
 from kosgraph.ontology.thesaurus import Thesaurus
 from kosgraph.progress import Advance, task
 from kosgraph.store.axes import axes_scored_in, no_scores
-from kosgraph.store.documents import full_text
+from kosgraph.store.documents import full_text, vector_properties
 from kosgraph.store.embeddings import changed_embeddings, supplied_space, write_embeddings
 from kosgraph.store.metadata import JSON_FIELDS, META, as_properties, json_fields
 from kosgraph.store.patterns import CORPUS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE
@@ -29,11 +29,10 @@ from kosgraph.store.patterns import CORPUS, DOCUMENTS_BY_ID, DOCUMENTS_BY_NODE
 _DOCUMENTS_A_READ = 10_000
 
 _HAS_DOCUMENTS = "EXISTS { MATCH (d:Document {corpus: $corpus}) WHERE d.id IS NOT NULL }"
-_NAME_IN_USE = f"""
-RETURN {_HAS_DOCUMENTS} OR EXISTS {{
-    MATCH (t:Term {{corpus: $corpus}}) WHERE t.text IS NOT NULL AND t.lang IS NOT NULL
-}}
+HAS_TERMS = """
+EXISTS { MATCH (t:Term {corpus: $corpus}) WHERE t.text IS NOT NULL AND t.lang IS NOT NULL }
 """
+_NAME_IN_USE = f"RETURN {_HAS_DOCUMENTS} OR {HAS_TERMS}"
 _DIGESTS = f"{DOCUMENTS_BY_ID} RETURN collect(id), collect(coalesce(d.digest, ''))"
 _FORMER = f"""
 {DOCUMENTS_BY_ID} RETURN collect([id, coalesce(d.source_fields, []), coalesce(d.title, '')])
@@ -89,7 +88,7 @@ def create_corpus(graph: Graph, catalog: Catalog, name: str, properties: dict[st
     elif graph.read(_NAME_IN_USE, corpus=name)[0][0]:
         raise InputError(
             f"The database has other Document or Term nodes whose corpus is {name!r}. "
-            "Choose another name."
+            f"Choose another name, or make them a corpus with `kosgraph corpus index {name}`."
         )
 
     def create(tx: Transaction) -> None:
@@ -123,7 +122,8 @@ def write_documents(
     graph.declare_properties(META + meta for meta in staging.meta_names)
     documents = staging.documents(catalog.get("Corpus", name).properties.get("lang"))
     scores = no_scores(axes_scored_in(catalog, name))
-    derived = [*scores, "source_fields", "source_subjects", JSON_FIELDS]
+    vectors = vector_properties(catalog.get("Corpus", name))
+    derived = [*scores, *vectors, "source_fields", "source_subjects", JSON_FIELDS]
     with task(f"Loading {name}", len(staging)) as advance, Writer(graph) as writer:
         if graph.read(f"RETURN {_HAS_DOCUMENTS}", corpus=name)[0][0]:
             changes = _changes(graph, name, space, documents, derived, tally, advance)

@@ -61,6 +61,10 @@ class VectorSpace(ABC):
     def exemplar_vectors(self, keys: Sequence[str]) -> Floats:
         return self.query_vectors(keys)
 
+    def known_exemplar_vectors(self, keys: Sequence[str]) -> Floats:
+        """The same, with zeros for the keys that a model has not encoded yet."""
+        return self.exemplar_vectors(keys)
+
     def pinned_key(self, written: str) -> str:
         """The key to store for what a curator wrote: a key, an entity's name or a text."""
         return written
@@ -256,9 +260,7 @@ class ModelSpace(VectorSpace):
 
     def exemplar_vectors(self, keys: Sequence[str]) -> Floats:
         """Exemplar vectors are stored in the graph, so that each key is encoded only once."""
-        stored: dict[str, Floats] = {}
-        for names, vectors in stored_blocks(self.graph, self.name, self.version, self.dimensions):
-            stored = dict(zip(names, vectors, strict=True)) | stored
+        stored = self._stored_exemplars()
         missing = sorted(set(keys) - set(stored))
         with task(f"Encoding labels with {self.name}", len(missing)) as advance:
             for some in batches(missing, 4 * _TEXTS_PER_BATCH):
@@ -267,6 +269,16 @@ class ModelSpace(VectorSpace):
                 stored.update(zip(some, vectors, strict=True))
                 advance(len(some))
         return np.array([stored[key] for key in keys], np.float32).reshape(-1, self.dimensions)
+
+    def known_exemplar_vectors(self, keys: Sequence[str]) -> Floats:
+        stored, blank = self._stored_exemplars(), np.zeros(self.dimensions, np.float32)
+        return np.array([stored.get(key, blank) for key in keys]).reshape(-1, self.dimensions)
+
+    def _stored_exemplars(self) -> dict[str, Floats]:
+        stored: dict[str, Floats] = {}
+        for names, vectors in stored_blocks(self.graph, self.name, self.version, self.dimensions):
+            stored = dict(zip(names, vectors, strict=True)) | stored
+        return stored
 
 
 def open_space(graph: Graph, catalog: Catalog, name: str) -> VectorSpace:

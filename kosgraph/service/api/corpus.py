@@ -184,17 +184,24 @@ class Corpus(SetQuestions, SearchBatches):
         space: str | Sequence[str] = (),
         dictionary: str | Sequence[str] = (),
         without_dictionary: str | Sequence[str] = (),
+        vectors: str | Sequence[str] = (),
+        without_vectors: str | Sequence[str] = (),
     ) -> CorpusChange:
         """Index the corpus by more vocabularies, spaces or dictionaries, or else rebuild its edges.
+
+        `Document` nodes that you created with this `corpus` name join it, or become a new corpus.
 
         Args:
             vocab: The names of loaded vocabularies.
             space: The names of loaded vector spaces.
             dictionary: The names of loaded dictionaries. No document is analysed again for them.
             without_dictionary: Dictionaries that the corpus stops using.
+            vectors: Spaces in which each document also gets its vector as the property
+                `vector_SPACE`, for use in Cypher. The corpus remembers them.
+            without_vectors: Spaces whose `vector_SPACE` properties are removed.
         """
-        names = map(several, (vocab, space, dictionary, without_dictionary))
-        return index_corpus(self._graph, self.name, *names)
+        names = vocab, space, dictionary, without_dictionary, vectors, without_vectors
+        return index_corpus(self._graph, self.name, *map(several, names))
 
     @overload
     def show(self) -> CorpusDetails: ...

@@ -62,9 +62,16 @@ def load(name: str, files: tuple[str, ...], yes: bool, **options: Any) -> Record
 @click.option(
     "--without-dictionary", multiple=True, metavar="NAME", help="A dictionary to stop using."
 )
+@click.option(
+    "--vectors", multiple=True, metavar="SPACE", help="Store documents' vectors as properties."
+)
+@click.option("--without-vectors", multiple=True, metavar="SPACE", help="Remove those properties.")
 @prints_result
 def index(name: str, **options: tuple[str, ...]) -> Record:
-    """Index a corpus by more vocabularies, spaces or dictionaries, or else rebuild its edges."""
+    """Index a corpus by more vocabularies, spaces or dictionaries, or else rebuild its edges.
+
+    Document nodes that you created with this corpus name join it, or become a new corpus.
+    """
     return connection().corpus(name).index(**options)
 
 

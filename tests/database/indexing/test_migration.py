@@ -71,6 +71,10 @@ def test_a_graph_of_format_1_opens_whole(format_1, tmp_path, monkeypatch):
 def check_what_is_derived(kg):
     for lang, words, stored in kg.graph.read(STEMS):
         assert stored == stems(words, lang)
+    ((edges, vectors),) = kg.graph.read(
+        "MATCH ()-[e:EXEMPLAR]->() RETURN count(e), count(e.vector)"
+    )
+    assert edges == vectors > 0
     assert not any(one.unfinished for one in kg.corpora())
     assert kg.corpus("demo").index().reindexed == 0
 

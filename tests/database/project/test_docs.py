@@ -5,6 +5,7 @@ import inspect
 import re
 import shlex
 import textwrap
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ FRAMEWORK = re.compile(r"^from (langchain|llama_index)", re.MULTILINE)
 
 def recipe(heading):
     text = (ROOT / "docs/cypher.md").read_text("utf-8").partition(f"### {heading}\n")[2]
-    return BLOCK.search(text)[2]
+    return next(block for language, block in BLOCK.findall(text) if language == "cypher")
 
 
 @pytest.fixture(scope="module")
@@ -107,3 +108,32 @@ def test_the_recipe_for_documents_under_a_concept(demo, label):
     concept = kosgraph.Concept(f"demo:{label}", below=True)
     found = demo.corpus("demo").measure(concept, concept, examples=100)
     assert list(rows) == [{"id": one.id, "title": one.title} for one in found.examples]
+
+
+@pytest.mark.parametrize("words", [["wheat", "harvest", "drought", "copper"], ["gold", "gold"]])
+def test_the_recipe_for_cohesion(demo, words):
+    (row,) = demo.cypher(recipe("SSA and SSV"), {"corpus": "demo", "words": words}).rows
+    expected = demo.corpus("demo").cohesion(words)
+    assert row == pytest.approx({"ssa": expected.ssa, "ssv": expected.ssv})
+
+
+def test_the_recipe_for_the_cohesion_of_concepts(demo):
+    space = demo.space("demo-en")
+    some = space.exemplars("demo")[:8]
+    values = {"vocab": "demo", "space": "demo-en", "uris": [one.uri for one in some]}
+    (row,) = demo.cypher(recipe("SSA and SSV of concepts in a space"), values).rows
+    expected = space.cohesion([one.key for one in some])
+    assert row == pytest.approx({"ssa": expected.ssa, "ssv": expected.ssv}, abs=1e-6)
+
+
+def test_the_recipe_for_angles(demo, name):
+    corpus, space = demo.corpus(name), demo.space("demo-en")
+    corpus.add([demo.corpus("demo").document("en-01"), kosgraph.Document("gold", "g", lang="en")])
+    corpus.index(vectors="demo-en")
+    values = {"corpus": name, "vocab": "demo", "space": "demo-en"}
+    query = recipe("The angle between a document and any concept")
+    for id_, label in product(["en-01", "g"], ["gold", "wheat", "غذاء"]):
+        (row,) = demo.cypher(query, values | {"id": id_, "label": label}).rows
+        (angle,) = space.document_angles(name, id_, vocab="demo", concepts=[label])
+        assert row == {"uri": angle.uri, "degrees": pytest.approx(angle.degrees, abs=0.05)}
+    corpus.drop(confirm=True)
