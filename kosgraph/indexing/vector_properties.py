@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from kosgraph.arrays import Floats, batches
 from kosgraph.graph.catalog import Catalog, Link
 from kosgraph.graph.connection import Graph
@@ -14,8 +16,9 @@ from kosgraph.graph.transaction import Transaction
 from kosgraph.progress import task
 from kosgraph.queries.angles.documents import vectors_of_documents
 from kosgraph.queries.angles.geometry import has_direction, unit
-from kosgraph.queries.angles.spaces import VectorSpace, open_space
+from kosgraph.queries.angles.spaces import VectorSpace, language_of_space, open_space
 from kosgraph.store.documents import document_ids, vector_properties, vector_property
+from kosgraph.store.embeddings import embeddings_of, supplied_space
 from kosgraph.store.patterns import CONCEPTS, CORPUS, DOCUMENTS_BY_ID, SPACE
 from kosgraph.store.snapshots import changed_since
 
@@ -54,7 +57,8 @@ _SET_LINK = f"{CORPUS} {SPACE} MATCH (c)-[link:INDEXED_BY]->(s) SET link += $pro
 
 def copy_exemplar_vectors(graph: Graph, space: VectorSpace, vocab: str) -> None:
     """Give EXEMPLAR edges their `vector`. No model is run, so a key may not have one yet."""
-    values: dict[str, Any] = {"space": space.name, "vocab": vocab, "version": _version(space)}
+    version = _version(space.version, space.language)
+    values: dict[str, Any] = {"space": space.name, "vocab": vocab, "version": version}
     if not (edges := graph.read(_OUTDATED_EXEMPLARS, **values)[0][0]):
         return
     vectors = space.known_exemplar_vectors([key for _, key, _ in edges])
@@ -77,14 +81,14 @@ def copy_document_vectors(graph: Graph, corpus: str, *, everything: bool = False
     catalog = graph.probe()
     entry = catalog.get("Corpus", corpus)
     for link in entry.links:
-        if link.properties.get("vectors") and catalog.find("Space", link.name):
-            space = open_space(graph, catalog, link.name)
-            changed = None if everything else _changed(graph, catalog, corpus, space, link)
+        if link.properties.get("vectors") and (space := catalog.find("Space", link.name)):
+            version = _version(space.properties["version"], language_of_space(space))
+            changed = None if everything else _changed(graph, catalog, corpus, version, link)
             if changed == set():
                 continue
             ids = document_ids(graph, corpus) if changed is None else sorted(changed)
-            _write_documents(graph, corpus, space, ids)
-            copied = [_version(space), str(entry.revision), entry.stamp]
+            _write_documents(graph, catalog, corpus, space.name, ids)
+            copied = [version, str(entry.revision), entry.stamp]
             graph.execute(_SET_LINK, corpus=corpus, space=space.name, properties={"copied": copied})
 
 
@@ -101,16 +105,18 @@ def remove_document_vectors(graph: Graph, corpus: str, space: str) -> None:
 
 
 def _changed(
-    graph: Graph, catalog: Catalog, corpus: str, space: VectorSpace, link: Link
+    graph: Graph, catalog: Catalog, corpus: str, version: str, link: Link
 ) -> set[str] | None:
-    version, revision, stamp = link.properties.get("copied", [None] * 3)
-    if version != _version(space):
+    copied, revision, stamp = link.properties.get("copied", [None] * 3)
+    if copied != version:
         return None
     return changed_since(graph, catalog, corpus, int(revision), stamp)
 
 
-def _write_documents(graph: Graph, corpus: str, space: VectorSpace, ids: list[str]) -> None:
-    key = vector_property(space.name)
+def _write_documents(
+    graph: Graph, catalog: Catalog, corpus: str, space: str, ids: list[str]
+) -> None:
+    key = vector_property(space)
 
     def write(rows: list[tuple[str, list[float] | None]], tx: Transaction) -> None:
         blank = [id_ for id_, vector in rows if vector is None]
@@ -118,11 +124,24 @@ def _write_documents(graph: Graph, corpus: str, space: VectorSpace, ids: list[st
         tx.run(_SET_DOCUMENTS, corpus=corpus, key=key, rows=[row for row in rows if row[1]])
 
     graph.declare_properties([key])
-    with task(f"Writing the vectors of {corpus} in {space.name}", len(ids)) as advance:
-        for some, vectors in vectors_of_documents(space, corpus, ids):
+    with task(f"Writing the vectors of {corpus} in {space}", len(ids)) as advance:
+        for some, vectors in _document_vectors(graph, catalog, corpus, space, ids):
             for rows in _rows(some, vectors):
                 graph.write(partial(write, rows))
                 advance(len(rows))
+
+
+def _document_vectors(
+    graph: Graph, catalog: Catalog, corpus: str, space: str, ids: list[str]
+) -> Iterator[tuple[list[str], Floats]]:
+    supplied = supplied_space(catalog, corpus)
+    if not supplied or supplied.name != space:
+        yield from vectors_of_documents(open_space(graph, catalog, space), corpus, ids)
+        return
+    blank = np.zeros(supplied.dimensions)
+    for some in batches(ids, _DOCUMENTS_A_TRANSACTION):
+        found = embeddings_of(graph, corpus, supplied, some)
+        yield some, np.array([found.get(id_, blank) for id_ in some], np.float64)
 
 
 def _rows(owners: Sequence[Any], vectors: Floats) -> Iterator[list[tuple[Any, list[float] | None]]]:
@@ -134,5 +153,5 @@ def _rows(owners: Sequence[Any], vectors: Floats) -> Iterator[list[tuple[Any, li
     return batches(zip(owners, lists, strict=True), _NUMBERS_A_TRANSACTION // vectors.shape[1] + 1)
 
 
-def _version(space: VectorSpace) -> str:
-    return f"{space.version} {space.language} "
+def _version(version: str, language: str | None) -> str:
+    return f"{version} {language} "

@@ -25,11 +25,12 @@ _FAULTS = [
         for key in ("id", "lang", "title", "text")
     ),
 ]  # fmt: skip
+_FAULT_COUNTS = ", ".join(f"count(CASE WHEN {condition} THEN d END)" for _, condition, _ in _FAULTS)
 # This scans the label, because the index lacks the nodes that have no id.
 _SURVEY = f"""
 MATCH (d:Document) WHERE d.corpus = $corpus
 WITH count(d) AS nodes, count(coalesce(d.text, d.title)) AS with_text,
-    [{", ".join(f"count(CASE WHEN {condition} THEN d END)" for _, condition, _ in _FAULTS)}] AS faults
+    [{_FAULT_COUNTS}] AS faults
 RETURN nodes, with_text, {HAS_TERMS}, faults
 """
 _OUTSIDE = f"{DOCUMENTS} AND NOT (d)-[:IN_CORPUS]->(:KosgraphEntry) RETURN collect(d.id)"

@@ -69,6 +69,17 @@ def test_documents_have_theirs_on_request(kg, cli, name, space, corpus, vectors)
     assert vectors(DOCUMENTS) == {}
 
 
+def test_embeddings_from_elsewhere_too(kg, name, vectors):
+    corpus = kg.corpus(name)
+    corpus.add([{"id": "a", "text": "gold", "vec": [3, 4]}], lang="en", space=name, embedding="vec")
+    corpus.index(vectors=name)
+    assert vectors(DOCUMENTS) == {"a": [0.6, 0.8]}
+    corpus.add([{"id": "a", "text": "gold", "vec": [0, 2]}], lang="en")
+    assert vectors(DOCUMENTS) == {"a": [0, 1]}
+    kg.space(name).drop(confirm=True)
+    assert vectors(DOCUMENTS) == {}
+
+
 def test_a_vector_index_accepts_them(kg, name, corpus):
     corpus.index(vectors=name)
     nearest = f"""
