@@ -10,7 +10,7 @@ from kosgraph.records import plain, shortened
 
 Answer: TypeAlias = dict[str, Any]
 
-Name = Annotated[str, Field(max_length=1000)]
+Name = Annotated[str, Field(max_length=1000, coerce_numbers_to_str=True)]
 Limit = Annotated[int, Field(ge=1, le=25, description="The most results to return.")]
 
 LINE = 300

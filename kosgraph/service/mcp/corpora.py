@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from kosgraph.errors import InputError
 from kosgraph.queries.search.results import Hit, Hits
@@ -27,7 +27,12 @@ CorpusName = Annotated[Name, Field(description="A name from list_corpora.")]
 QueryLanguage = Annotated[
     Name | None, Field(description="The query's language, such as `de`. Default: detect it.")
 ]
-Names = Annotated[tuple[Name, ...], Field(max_length=10)]
+# Agents often give one value where a list is asked for.
+Names = Annotated[
+    tuple[Name, ...],
+    Field(max_length=10),
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
+]
 DocumentLanguages = Annotated[Names, Field(description="Only documents in these languages.")]
 Conditions = Annotated[
     Names,

@@ -46,7 +46,7 @@ def test_the_command_speaks_only_the_protocol_and_writes_nothing(demo):
         unreadable.extend([message] * isinstance(message, Exception))
 
     async def session():
-        async with mcp.Client(command, message_handler=note) as client:
+        async with mcp.Client(mcp.stdio_client(command), message_handler=note) as client:
             asked = {"corpus": "demo", "text": "أسعار الذهب", "doc_lang": ["en"]}
             calls = (client.call_tool(tool, asked) for tool in ("search", "find_passages"))
             return (await client.list_tools()).tools, await asyncio.gather(*calls)
@@ -89,7 +89,7 @@ def test_a_huge_document_comes_in_small_exact_parts(demo, call, name):
     corpus = demo.corpus(name)
     corpus.add({"id": "log", "title": "Log " * 900, "text": text, "year": 1910, **wide}, lang="en")
     assert call("describe_corpus", corpus=name)["fields"]["year"] == 1910
-    found = call("search", corpus=name, text='"comet returned"', operators=True, facet=["year"])
+    found = call("search", corpus=name, text='"comet returned"', operators=True, facet="year")
     assert found["facets"] == {"year": [{"value": 1910, "count": 1}]}
     passages = call("find_passages", corpus=name, text="comet", where=["year<2000"])
     assert max(len(json.dumps(one)) for one in (found, passages)) < 4000
