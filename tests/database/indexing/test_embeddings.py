@@ -169,6 +169,24 @@ def test_an_export_restores_what_dropping_the_space_deleted(kg, loaded, tmp_path
     assert exported(loaded, tmp_path) == vectors
 
 
+def test_cypher_can_read_them_as_properties(kg, loaded, tmp_path):
+    def copies():
+        query = "MATCH (d:Document {corpus: $corpus}) RETURN d.id AS id, d[$key] AS vector"
+        rows = kg.cypher(query, {"corpus": loaded.name, "key": f"vector_{loaded.name}"}).rows
+        return {row["id"]: row["vector"] for row in rows if row["vector"]}
+
+    loaded.index(vectors=loaded.name)
+    assert copies()["gold"] == [1, 0, 0]
+    loaded.add([ROWS[0] | {"vec": [0, -3, 0]}, {"id": "twin", "text": ROWS[1]["text"]}], lang="en")
+    assert (copies()["gold"], copies()["twin"]) == ([0, -1, 0], [0, 0, -1])
+    loaded.index(without_vectors=loaded.name)
+    assert copies() == {}
+    assert exported(loaded, tmp_path) == VECTORS | {"gold": [0, -3, 0]}
+    loaded.index(vectors=loaded.name)
+    kg.space(loaded.name).drop(confirm=True)
+    assert copies() == {}
+
+
 def test_what_cannot_be_done_is_explained(demo, loaded):
     space, other = demo.space(loaded.name), demo.corpus("demo")
     poles = {"positive": ["gold", "silver"], "negative": ["rain", "flood"]}
