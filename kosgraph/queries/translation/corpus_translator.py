@@ -16,17 +16,18 @@ from kosgraph.queries.translation.reasons import Reason, ReasonedLinks
 from kosgraph.queries.translation.target_index import LOOKALIKES, TargetIndex
 from kosgraph.text.stop_words import stop_words
 
-_MIN_WEIGHT = 0.03
+_MIN_WEIGHT = 0.02
 _SHARPENING = 0.3
 # A reliable link has one of these weights, and a fair share of the weight of its word's best link.
 _RELIABLE = {
     Reason.SAME_WORD: 0.3,
     Reason.TRANSLATION: 0.3,
-    Reason.COMPOUND: 0.2,
+    Reason.PART: 0.2,
+    Reason.LAST_PART: 0.2,
     Reason.LOOKALIKE: 0.45,
-    Reason.SPELLING: 0.5,
+    Reason.SPELLING: 0.6,
 }
-_RELIABLE_SHARE = 0.45
+_RELIABLE_SHARE = 0.4
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from kosgraph.text.folding import standard
 from kosgraph.text.lemmas import is_known, lemmas
 
 _MIN_WEIGHT = 0.03
-_LEMMA_WEIGHT = 1.0
+_LEMMA_WEIGHT = 0.9
 _STEM_WEIGHT = 0.9
-_PART_WEIGHT = 0.8
+_PART_WEIGHT = 0.7
 _SHORTEST_PART = 4
 _LONGEST_ENDING = 2
 _LOOKALIKES, _LOOKALIKE_WEIGHT, _LOOKALIKE_POWER = 8, 0.8, 2
@@ -89,8 +89,9 @@ def _parts_of(word: str, source: Lexicon) -> Iterator[tuple[int, float, Reason]]
             at = position(source.words, part)
             stem = position(source.stems, part) if at is None else int(source.stem_of[at])
             if stem is not None and part != word and not (start == 1 and rhyme(word, part)):
-                is_compound = _are_words(word[:start], word[stop:], source)
-                reason = Reason.COMPOUND if is_compound else Reason.LOOKALIKE
+                reason = Reason.LAST_PART if start else Reason.PART
+                if not _are_words(word[:start], word[stop:], source):
+                    reason = Reason.LOOKALIKE
                 yield stem, len(part) / len(word), reason
 
 

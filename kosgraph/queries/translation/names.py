@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Mask, positions
+from kosgraph.arrays import Floats, positions
 from kosgraph.queries.translation.learning import Translator
 from kosgraph.queries.translation.lexicon import Lexicon
 from kosgraph.queries.translation.links import Links
@@ -18,9 +18,10 @@ _FALSE_FRIEND_PENALTY = 0.8
 
 _CANDIDATES = 100
 _MIN_ODDS = 20
-_MIN_ODDS_OF_ORDINARY_WORDS = 20
+# Short words resemble each other by chance, so a match must also be close and long.
+_ODDS_POWER, _FIT_POWER, _GAIN_PER_LETTER = 0.3, 2, 1.28
 _SPELLING_WEIGHT = 1.8
-_WEIGHT_OF_NO_MATCH = 60
+_WEIGHT_OF_NO_MATCH = 8
 _DOUBT_POWER = 0.3
 # A term is less likely to be a name if it is an ordinary word, or translates some other word.
 _ORDINARY_TERM_PENALTY = 0.5
@@ -47,28 +48,26 @@ def similar_words(
     targets: TargetIndex,
 ) -> Links:
     """Link words to stems by spelling. Part of the weight is reserved for there being no match."""
-    language = translator.source.language
-    odds = _spelling_odds(words, translator, targets)
-    ordinary_word = _are_ordinary(words, language)[odds.start]
-    ordinary_term = _are_ordinary([lexicon.words[at] for at in odds.end], lexicon.language)
-    likely = ~(ordinary_word & ordinary_term) | (odds.weight > _MIN_ODDS_OF_ORDINARY_WORDS)
-    weights = np.sqrt(odds.weight) * (1 - _ORDINARY_TERM_PENALTY * ordinary_term)
-    links = odds._replace(weight=weights).only(likely).ending_at(lexicon.stem_of).distinct()
-    familiarity = translator.familiarity([lexicon.stems[at] for at in links.end.tolist()])
-    links = links._replace(weight=links.weight * (1 - _FAMILIAR_TERM_PENALTY * familiarity))
-    links = links.scaled((1 - certainty) ** _DOUBT_POWER)
+    links = _spelt_alike(words, translator, targets)
+    terms, term_of = np.unique(links.end, return_inverse=True)
+    ordinary = np.array([is_known(lexicon.words[at], lexicon.language) for at in terms], bool)
+    familiarity = translator.familiarity([lexicon.stems[at] for at in lexicon.stem_of[terms]])
+    prior = (1 - _ORDINARY_TERM_PENALTY * ordinary) * (1 - _FAMILIAR_TERM_PENALTY * familiarity)
+    links = links._replace(weight=links.weight * prior[term_of])
+    links = links.scaled((1 - certainty) ** _DOUBT_POWER).ending_at(lexicon.stem_of).distinct()
     totals = np.bincount(links.start, links.weight, len(words)) + _WEIGHT_OF_NO_MATCH
     return links.scaled(_SPELLING_WEIGHT / totals)
 
 
-def _spelling_odds(words: Sequence[str], translator: Translator, targets: TargetIndex) -> Links:
-    """Link words to target words by how much likelier than chance it is that they are one name."""
+def _spelt_alike(words: Sequence[str], translator: Translator, targets: TargetIndex) -> Links:
+    """Link words to target words, weighted by the evidence that the two are one word."""
     sources = spellable([*words, *_without_prefixes(words, translator.source.language)])
     near = targets.respelt.nearest(sources, _CANDIDATES)
     distinct, candidate_of = np.unique(near.end, return_inverse=True)
     candidates = romanised([targets.words[at] for at in distinct.tolist()])
-    odds = translator.spelling.odds(sources, candidates, near.start, candidate_of)
-    return Links(near.start % max(len(words), 1), near.end, odds).only(odds > _MIN_ODDS)
+    odds, fit, letters = translator.spelling.compare(sources, candidates, near.start, candidate_of)
+    evidence = odds**_ODDS_POWER * fit**_FIT_POWER * _GAIN_PER_LETTER**letters
+    return Links(near.start % max(len(words), 1), near.end, evidence).only(odds > _MIN_ODDS)
 
 
 def _without_prefixes(words: Sequence[str], language: str) -> list[str]:
@@ -77,8 +76,3 @@ def _without_prefixes(words: Sequence[str], language: str) -> list[str]:
     return [
         word[at:] if (at := word.find(stem[:_SHARED_LETTERS])) > 0 else "" for word, stem in pairs
     ]
-
-
-def _are_ordinary(words: Sequence[str], language: str) -> Mask:
-    known = {word: is_known(word, language) for word in set(words)}
-    return np.array([known[word] for word in words], bool)

@@ -16,9 +16,10 @@ class Reason(IntEnum):
 
     SAME_WORD = 0
     TRANSLATION = 1
-    COMPOUND = 2  # the word or the term is a compound, and the translation is of one part
-    LOOKALIKE = 3  # the word or the term only resembles a word of the translation
-    SPELLING = 4
+    PART = 2  # the word or the term is a compound, and the translation is of one part
+    LAST_PART = 3  # of the word; it counts as a word of its own
+    LOOKALIKE = 4  # the word or the term only resembles a word of the translation
+    SPELLING = 5
 
 
 class ReasonedLinks(NamedTuple):

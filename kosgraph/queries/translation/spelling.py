@@ -10,6 +10,7 @@ import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from anyascii import anyascii
@@ -56,6 +57,12 @@ def spellable(words: Sequence[str]) -> list[str]:
     return romanised([w if w.isalpha() or not any(map(str.isdigit, w)) else "" for w in words])
 
 
+class Resemblance(NamedTuple):
+    odds: Floats  # how much likelier the source word is as that spelling than by chance
+    fit: Floats  # the mean probability of a letter
+    letters: Ints  # of the source word
+
+
 @dataclass(frozen=True)
 class Spelling:
     """The transliteration model. All its methods take romanised words."""
@@ -80,16 +87,17 @@ class Spelling:
             model = cls(counts / counts.sum(axis=1, keepdims=True), model.trigrams)
         return model
 
-    def odds(self, sources: Sequence[str], targets: Sequence[str], i: Ints, j: Ints) -> Floats:
-        """How much likelier `sources[i]` is as a spelling of `targets[j]` than by chance."""
+    def compare(
+        self, sources: Sequence[str], targets: Sequence[str], i: Ints, j: Ints
+    ) -> Resemblance:
+        """Take each of `sources[i]` as a spelling of `targets[j]`."""
         likelihood = np.zeros(len(i))
         for chosen, lattice in _lattices(sources, targets, i, j):
             likelihood[chosen] = lattice.likelihood(self.emissions)
+        steps = np.minimum([len(word) + 1 for word in sources], MAX_LETTERS)
         # Without this floor, any spelling of a nonsense word would seem likelier than chance.
-        random_letters = float(_SIZE) ** -np.minimum(
-            [len(word) + 1 for word in sources], MAX_LETTERS
-        )
-        return likelihood / np.maximum(self._chance(sources), random_letters)[i]
+        chance = np.maximum(self._chance(sources), float(_SIZE) ** -steps)
+        return Resemblance(likelihood / chance[i], likelihood ** (1 / steps[i]), steps[i] - 1)
 
     def respelt(self, targets: Sequence[str]) -> list[str]:
         """Each target word as the source language would most likely write it, letter by letter."""

@@ -82,7 +82,7 @@ def _resemblance(
     if lemma == of_term:
         return _INFLECTION_WEIGHT, Reason.TRANSLATION
     if stem in term and lemma in compound_parts(of_term, language):
-        return _COMPOUND_WEIGHT, Reason.COMPOUND
+        return _COMPOUND_WEIGHT, Reason.PART
     related = word[:_SHARED_LETTERS] == term[:_SHARED_LETTERS] or not word.islower()
     return min(cosine, 1) ** _LOOKALIKE_POWER * (
         1 if related else _UNRELATED_WEIGHT

@@ -27,7 +27,7 @@ def test_spelling_learns_a_regular_change_among_unrelated_pairs():
     first = np.zeros(1, int)
 
     def odds(model, target):
-        return model.odds(["waxington"], [target], first, first)[0]
+        return model.compare(["waxington"], [target], first, first).odds[0]
 
     learned, untrained = Spelling.learned(pairs + noise, sources), Spelling.learned([], sources)
     assert odds(learned, "washington") > 10 * odds(untrained, "washington")

@@ -33,7 +33,8 @@ _MIN_SHARE_MARKED = 0.03
 _REASONS: dict[int, MatchReason] = {
     Reason.SAME_WORD: "stem",
     Reason.TRANSLATION: "label",
-    Reason.COMPOUND: "lookalike",
+    Reason.PART: "lookalike",
+    Reason.LAST_PART: "lookalike",
     Reason.LOOKALIKE: "lookalike",
     Reason.SPELLING: "spelling",
 }

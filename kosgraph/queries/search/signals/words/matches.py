@@ -15,6 +15,7 @@ from kosgraph.queries.search.signals.words.query_words import QueryWord
 from kosgraph.queries.search.signals.words.weighted_terms import WeightedTerms
 from kosgraph.queries.translation.corpus_translator import Translation
 from kosgraph.queries.translation.links import Links
+from kosgraph.queries.translation.reasons import Reason
 from kosgraph.store.text_index import PassageIndex
 
 _BEST_PASSAGE_SHARE = 0.75  # of a long document's score
@@ -27,6 +28,14 @@ class Expansion(NamedTuple):
     links: Links  # from the words to rows of the postings
     causes: Ints  # for each link, the link of the translation, or without one its `FormDifference`s
     translation: Translation | None = None
+
+    def pools(self) -> list[Links]:
+        """The links that count as one term of each word. A compound's last part is another."""
+        if self.translation:
+            last = self.translation.reasons[self.causes] == Reason.LAST_PART
+            if last.any():
+                return [self.links.only(~last), self.links.only(last)]
+        return [self.links]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,9 @@ from kosgraph.queries.search.signals.words.postings import Postings
 from kosgraph.queries.translation.links import Links
 from kosgraph.store.text_index import PassageIndex
 
+# Further occurrences of a word say more than further occurrences of its possible translations.
+_OWN_LANGUAGE_K1, _TRANSLATED_K1 = 1.5, 0.9
+
 
 @dataclass(frozen=True)
 class WeightedTerms:
@@ -30,7 +33,7 @@ class WeightedTerms:
         partition: LanguagePartition,
         links: Links,
         repeats: Floats,
-        k1: float,
+        translated: bool,
     ) -> "WeightedTerms":
         counts, size = postings.counts, len(repeats)
         total, confidence = counts.shape[1], links.peaks(size)
@@ -43,6 +46,7 @@ class WeightedTerms:
             within = (bm25.frequencies(pooled) - 1) * total / partition.size
             frequencies = np.maximum(frequencies, within)
         importance = repeats * np.sqrt(confidence) * bm25.idf(frequencies, total)
+        k1 = _TRANSLATED_K1 if translated else _OWN_LANGUAGE_K1
         impacts = bm25.impacts(pooled, importance, postings.norms, k1)
         return cls(postings, partition.documents, links, importance, k1, impacts)
 

@@ -49,8 +49,6 @@ from kosgraph.text.words import words
 # It is low because the words of a concept's label have already been counted.
 _CONCEPT_WEIGHT = 0.125
 _KEYWORDS_PER_DOCUMENT = 40
-# Further occurrences of a word say more than further occurrences of its possible translations.
-_OWN_LANGUAGE_K1 = 1.5
 
 
 @dataclass(frozen=True)
@@ -150,16 +148,17 @@ class WordSignal(Signal):
         expansions = {name: self._expansion(distinct, name) for name in self.partitions}
         repeats = np.array([word.times for word in distinct], float)
         weighted = {
-            name: WeightedTerms.of(
-                self.postings,
-                self.partitions[name],
-                one.links,
-                repeats,
-                bm25.K1 if one.translation else _OWN_LANGUAGE_K1,
-            )
+            name: [
+                WeightedTerms.of(
+                    self.postings, self.partitions[name], links, repeats, bool(one.translation)
+                )
+                for links in one.pools()
+            ]
             for name, one in expansions.items()
         }
-        parts = {name: one.impacts for name, one in weighted.items()}
+        parts = {
+            name: reduce(add, (one.impacts for one in some)) for name, some in weighted.items()
+        }
         nothing = sparse([], [], (len(distinct), len(self.snapshot.ids)))
         impacts = reduce(add, list(parts.values()) or [nothing])
         doubtful = sum((self._doubtful(parts[n], expansions[n]) for n in self.translators), nothing)
@@ -172,7 +171,7 @@ class WordSignal(Signal):
             impacts,
             doubtful,
             expansions,
-            list(weighted.values()),
+            [one for some in weighted.values() for one in some],
             corrections,
             self.snapshot.texts.passages,
         )
