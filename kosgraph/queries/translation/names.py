@@ -14,7 +14,7 @@ from kosgraph.text.lemmas import is_known
 from kosgraph.text.stems import stems
 from kosgraph.text.stop_words import stop_words
 
-_FALSE_FRIEND_PENALTY = 0.8
+_FALSE_FRIEND_PENALTY = 0.9
 
 _CANDIDATES = 100
 _MIN_ODDS = 20
@@ -37,7 +37,8 @@ def same_words(
     found = positions(lexicon.words, ["" if word in stops else word for word in words])
     links = Links.exact(found).ending_at(lexicon.stem_of)
     familiarity = translator.familiarity([lexicon.stems[at] for at in links.end.tolist()])
-    return links._replace(weight=1 - _FALSE_FRIEND_PENALTY * certainty[links.start] * familiarity)
+    both_known = np.minimum(certainty[links.start], familiarity)
+    return links._replace(weight=1 - _FALSE_FRIEND_PENALTY * both_known)
 
 
 def similar_words(
