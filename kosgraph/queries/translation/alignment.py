@@ -56,7 +56,7 @@ def align(text: ParallelText) -> Alignment:
         np.bincount(source.tokens, weights[text_of]).astype(float),
         Links(source.tokens[left], target.tokens[right], posteriors[kept] * weights[texts]),
         texts,
-        (examples.preferred * (source.lengths == 1) / target.lengths)[texts],
+        (examples.curated / target.lengths)[texts],
         examples,
     )
 

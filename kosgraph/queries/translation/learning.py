@@ -108,7 +108,7 @@ def _translator(alignment: Alignment) -> Translator:
     weights = translation_weights(alignment)
     row, stem, weight = weights.links
     used, examples = np.unique(alignment.texts[weights.best], return_inverse=True)
-    origins, entries, _ = alignment.examples.only(used)
+    origins, entries, *_ = alignment.examples.only(used)
     common = top(alignment.uses, _MAX_COMMON_WORDS)
     common_words = [source.words[at] for at in common.tolist()]
     return Translator(

@@ -57,7 +57,9 @@ def similar_words(
     links = links._replace(weight=links.weight * prior[term_of])
     links = links.scaled((1 - certainty) ** _DOUBT_POWER).ending_at(lexicon.stem_of).distinct()
     totals = np.bincount(links.start, links.weight, len(words)) + _WEIGHT_OF_NO_MATCH
-    return links.scaled(_SPELLING_WEIGHT / totals)
+    # The word itself takes its share from the others, but `same_words` weighs it.
+    own = np.append(lexicon.stem_of, -1)[positions(lexicon.words, words)]
+    return links.scaled(_SPELLING_WEIGHT / totals).only(links.end != own[links.start])
 
 
 def _spelt_alike(words: Sequence[str], translator: Translator, targets: TargetIndex) -> Links:

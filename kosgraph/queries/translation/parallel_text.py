@@ -67,16 +67,18 @@ class Examples(NamedTuple):
     origins: Ints  # rows of the source's number and the concept, which is -1 in a dictionary
     entries: list[str]  # a dictionary's two texts; empty for a thesaurus
     preferred: Mask  # the texts are a concept's preferred labels
+    curated: Mask  # and the source label is one word, even with its stop words
 
     def only(self, texts: Ints) -> "Examples":
         entries = [self.entries[at] for at in texts.tolist()]
-        return Examples(self.origins[texts], entries, self.preferred[texts])
+        return Examples(self.origins[texts], entries, self.preferred[texts], self.curated[texts])
 
     def then(self, more: "Examples") -> "Examples":
         return Examples(
             np.concatenate([self.origins, more.origins]),
             self.entries + more.entries,
             np.concatenate([self.preferred, more.preferred]),
+            np.concatenate([self.curated, more.curated]),
         )
 
 
@@ -121,7 +123,8 @@ def _from_thesauri(
     origins = np.array([(number, one.concept) for number, one in distinct.values()], np.int32)
     pairs = [one for _, one in distinct.values()]
     preferred = np.array([one.preferred for one in pairs], bool)
-    examples = Examples(origins.reshape(-1, 2), [""] * len(pairs), preferred)
+    curated = np.array([one.preferred and len(words(one.source)) == 1 for one in pairs], bool)
+    examples = Examples(origins.reshape(-1, 2), [""] * len(pairs), preferred, curated)
     return [one.source for one in pairs], [one.target for one in pairs], examples
 
 
@@ -136,7 +139,7 @@ def _from_dictionary(
         left, right = [left[at] for at in kept], [right[at] for at in kept]
     origins = np.full((len(left), 2), (number, -1), np.int32)
     entries = list(map(" = ".join, zip(left, right, strict=True)))
-    return left, right, Examples(origins, entries, np.zeros(len(left), bool))
+    return left, right, Examples(origins, entries, *np.zeros((2, len(left)), bool))
 
 
 def _most_useful(source: NumberedTexts, target: NumberedTexts, from_thesauri: Mask) -> Ints:

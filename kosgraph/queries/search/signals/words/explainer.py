@@ -63,16 +63,11 @@ class Explainer:
 
     def lacks_translations(self) -> bool:
         """Whether some word has no match, or only doubtful ones."""
-        words, impacts, doubtful = (
-            self._matches.words,
-            self._matches.impacts,
-            self._matches.doubtful,
-        )
-        sure = np.diff(impacts.indptr)[: len(words)] - np.diff(doubtful.indptr)
-        return any(
-            not (n or word.in_phrase) and word.form.isalpha()
-            for word, n in zip(words, sure, strict=True)
-        )
+        matches = self._matches
+        sure = np.diff(matches.impacts.indptr)[: len(matches.words)]
+        sure -= np.diff(matches.doubtful.indptr)
+        unsure = (matches.words[at] for at in np.flatnonzero(sure == 0))
+        return any(word.form.isalpha() and not word.in_phrase for word in unsure)
 
     def corrections(self) -> list[Correction]:
         shown = self._signal.snapshot.spellings
