@@ -17,7 +17,7 @@ from kosgraph.queries.translation.parallel_text import Examples, ParallelText
 _ROUNDS = 6
 _MIN_POSTERIOR = 0.02
 # A long text counts a little less than a short one, and a pair of preferred labels counts more.
-_LENGTH_POWER = -0.12
+_LENGTH_POWER = -0.05
 _PREFERRED_WEIGHT = 2.0
 _PIVOT_WEIGHT = 0.5
 _MIN_ONWARD_SHARE = 0.05

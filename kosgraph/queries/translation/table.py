@@ -11,7 +11,7 @@ from kosgraph.queries.translation.links import Links, shares
 # The strength of a link is mostly p(target | source), and partly p(source | target).
 _BACKWARD_POWER = 0.3
 # Its weight compares it with the word's strongest link, so that each sense of a word keeps some.
-_RELATIVE_POWER = 0.7
+_RELATIVE_POWER = 0.6
 _PEAK_POWER = 0.3
 # The count at which a link gets half of that weight.
 _HALF_SUPPORT = 0.3
