@@ -122,10 +122,10 @@ def test_into_english(ndcg, indexed, data, lang, dictionary, alone, among_news, 
 @pytest.mark.parametrize(
     ("questions", "paragraphs", "floors"),
     [
-        ("en", "ar", (0.77, 0.0)),
-        ("en", "de", (0.87, 0.0)),
-        ("en", "zh", (0.63, 0.0)),
-        ("de", "ar", (0.65, 0.0)),
+        ("en", "ar", (0.77, 0.87)),
+        ("en", "de", (0.87, 0.945)),
+        ("en", "zh", (0.63, 0.895)),
+        ("de", "ar", (0.65, 0.84)),
     ],
 )
 def test_other_directions(ndcg, questions, paragraphs, floors):
@@ -134,7 +134,7 @@ def test_other_directions(ndcg, questions, paragraphs, floors):
 
 
 def test_a_language_that_no_source_has(ndcg):
-    assert ndcg("vi", "en") >= 0.0
+    assert ndcg("vi", "en") >= 0.4
 
 
 @pytest.mark.parametrize(("dictionaries", "floor"), [((), 0.75), (MIXED, 0.82)])
