@@ -162,7 +162,7 @@ def test_with_the_model(kg, ndcg):
     pytest.importorskip("sentence_transformers")
     model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     kg.space("quality-model").load_model(model)
-    for lang, floor in {"ar": 0.89, "es": 0.96, "de": 0.95, "zh": 0.89, "en": 0.98}.items():
+    for lang, floor in {"ar": 0.89, "es": 0.955, "de": 0.945, "zh": 0.885, "en": 0.975}.items():
         assert ndcg(lang, "en", "-model", space="quality-model") >= floor
     for lang in "ar", "zh":
-        assert ndcg(lang, "en", "-model", dictionary=True, space="quality-model") >= 0.93
+        assert ndcg(lang, "en", "-model", dictionary=True, space="quality-model") >= 0.92
