@@ -147,7 +147,7 @@ def _advice(context: SearchContext, unmatched: tuple[str, ...], total: int) -> s
     advice, terms = "", context.snapshot.terms
     if unmatched:
         advice += f"Nothing matches {listed([repr(word) for word in unmatched])}."
-    if unmatched and not total and terms.row(unmatched[0]) is None:
+    if context.exact and unmatched and not total and terms.row(unmatched[0]) is None:
         from kosgraph.text.spelling import did_you_mean
 
         advice += did_you_mean(unmatched[0], terms.names)

@@ -14,6 +14,7 @@ from kosgraph.queries.translation.lookup import look_up
 from kosgraph.queries.translation.names import same_words, similar_words
 from kosgraph.queries.translation.reasons import Reason, ReasonedLinks
 from kosgraph.queries.translation.target_index import LOOKALIKES, TargetIndex
+from kosgraph.text.lemmas import shortest_lemmas
 from kosgraph.text.stop_words import stop_words
 
 _MIN_WEIGHT = 0.02
@@ -28,6 +29,7 @@ _RELIABLE = {
     Reason.SPELLING: 0.6,
 }
 _RELIABLE_SHARE = 0.4
+_OTHER_LEMMA_WEIGHT = 0.25  # of a word that only shares a translation's stem
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Translation:
     links: Links
     reasons: Ints  # for each link, the `Reason` that gave it the most weight
     examples: Ints  # for each link, the translator's example from which it was learned, or -1
+    meanings: Ints  # for each link, the target word that it translates to, or -1
 
     @cached_property
     def reliable(self) -> Mask:
@@ -63,41 +66,59 @@ class CorpusTranslator:
         translator, stops = self.translator, stop_words(self.translator.source.language)
         words = ["" if word in stops else word for word in words]
         cells, certainty = look_up(translator, words, guess)
-        translated, examples = self._in_lexicon(cells)
+        translated, cell_of = self._in_lexicon(cells)
         same = same_words(words, certainty, translator, self.lexicon)
         found = [translated, ReasonedLinks.of(same, Reason.SAME_WORD)]
         if guess:
             similar = similar_words(words, certainty, translator, self.lexicon, self.targets)
             found.append(ReasonedLinks.of(similar, Reason.SPELLING))
         every, reasons = ReasonedLinks.joined(*found)
-        examples = np.pad(examples, (0, len(reasons) - len(examples)), constant_values=-1)
+        others = 0, len(reasons) - len(cell_of)
+        examples = np.pad(translator.examples[cell_of], others, constant_values=-1)
+        meanings = np.pad(translator.meanings[cell_of], others, constant_values=-1)
 
         links, best = every.summed()
         links = links._replace(weight=np.minimum(links.weight, 1))
         shares = links.weight / np.maximum(links.peaks(len(words)), _MIN_WEIGHT)[links.start]
         links = links._replace(weight=links.weight * shares**_SHARPENING)
         kept = (links.weight >= _MIN_WEIGHT) & (guess | (reasons[best] <= Reason.TRANSLATION))
-        return Translation(links.only(kept), reasons[best[kept]], examples[best[kept]])
+        return Translation(
+            links.only(kept), *(one[best[kept]] for one in (reasons, examples, meanings))
+        )
 
-    def words_of(self, stems: Ints) -> tuple[Ints, Ints]:
-        """Positions in `stems`, and their words in the lexicon. `comer` does not bring `como`."""
-        members = self.lexicon.members
-        owner, cells = cells_of(members, stems)
+    def words_of(self, translation: Translation) -> Links:
+        """Link each of a translation's links to the lexicon's words with its stem.
+
+        The word that is meant counts most: `queen` is `reina` before `reino`. Stop words are left
+        out, so `comer` does not bring `como`.
+        """
+        members, language = self.lexicon.members, self.lexicon.language
+        link, cells = cells_of(members, translation.links.end)
         kept = ~np.isin(members.indices[cells], self._stop_words)
-        return owner[kept], members.indices[cells[kept]]
+        link, word = link[kept], members.indices[cells[kept]]
+        fit, meanings = np.ones(len(link)), translation.meanings[link]
+        compared = np.flatnonzero((np.bincount(link)[link] > 1) & (meanings >= 0))
+        meant = [self.translator.target_words[at] for at in meanings[compared].tolist()]
+        found = [self.lexicon.words[at] for at in word[compared].tolist()]
+        pairs = zip(shortest_lemmas(meant, language), shortest_lemmas(found, language), strict=True)
+        fit[compared] = [1 if one == other else _OTHER_LEMMA_WEIGHT for one, other in pairs]
+        links = Links(link, word, fit)
+        return links.scaled(
+            translation.links.weight / links.peaks(len(translation.reasons)).clip(1e-9)
+        )
 
     @cached_property
     def _stop_words(self) -> Ints:
         return positions(self.lexicon.words, list(stop_words(self.lexicon.language)))
 
     def _in_lexicon(self, cells: ReasonedLinks) -> tuple[ReasonedLinks, Ints]:
-        """Follow links to the table's cells on to the lexicon's stems. Each has its example."""
+        """Follow links to the table's cells on to the lexicon's stems. Each has its cell."""
         word, cell, weight = cells.links
         stems, weights, reasons = self._stems_for(self.translator.table.indices[cell])
         link, slot = np.nonzero(weights)
         links = Links(word[link], stems[link, slot], weight[link] * weights[link, slot])
         least_sure = np.maximum(cells.reasons[link], reasons[link, slot])
-        return ReasonedLinks(links, least_sure), self.translator.examples[cell[link]]
+        return ReasonedLinks(links, least_sure), cell[link]
 
     def _stems_for(self, meanings: Ints) -> tuple[Ints, Floats, Ints]:
         """For each target stem of the translator: a row of stems, of weights and of reasons."""
@@ -105,7 +126,7 @@ class CorpusTranslator:
         new = np.unique(meanings[~done[meanings]])
         if len(new):
             (row, stem, weight), reason = self.targets.stems_for(
-                [self.translator.target_words[at] for at in new],
+                [self.translator.target_words[at] for at in self.translator.commonest_targets[new]],
                 [self.translator.target_stems[at] for at in new],
                 self.lexicon,
             )

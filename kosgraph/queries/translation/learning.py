@@ -1,12 +1,13 @@
 """Learn a translator for one pair of languages from thesauri and dictionaries."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
-from kosgraph.arrays import Floats, Ints, Sparse, positions, sparse, top
+from kosgraph.arrays import Floats, Ints, Sparse, position, positions, sparse, top
 from kosgraph.bulk import in_bulk
 from kosgraph.graph.cache import Key
 from kosgraph.graph.connection import Graph
@@ -20,6 +21,7 @@ from kosgraph.queries.translation.parallel_text import parallel_text
 from kosgraph.queries.translation.sources import TranslationSources
 from kosgraph.queries.translation.spelling import MAX_LETTERS, Spelling, romanised
 from kosgraph.queries.translation.table import TranslationWeights, translation_weights
+from kosgraph.text.folding import unaccented
 
 T = TypeVar("T")
 
@@ -53,16 +55,31 @@ class Translator:
     """A translation model for one pair of languages. It does not depend on any corpus."""
 
     source: Lexicon
+    accented_words: Ints  # the source words with accents, in the order of their bare forms
     common_words: Ints  # the source words that the parallel text uses most
     common_ngrams: NgramIndex  # of those words
     target_stems: list[str]
-    target_words: PackedTexts  # the commonest word of each of those stems
-    target_peaks: Floats  # the weight of the strongest link to each of them
+    target_words: PackedTexts
+    commonest_targets: Ints  # for each target stem, its commonest word
+    target_peaks: Floats  # the weight of the strongest link to each target stem
     table: Sparse  # (source words, then source stems) × target stems
-    examples: Ints  # for each cell of the table, the pair of texts that is its best example
+    meanings: Ints  # for each cell of the table, the target word that supports it most
+    examples: Ints  # for each cell, the pair of texts that is its best example
     origins: Ints  # for each example, the number of its source, and its concept or -1
     entries: PackedTexts  # for each example from a dictionary, its two texts
     spelling: Spelling
+
+    def with_accents(self, word: str) -> str:
+        """The source word for one that was typed without its accents, or else the word itself."""
+        words, accented = self.source.words, self.accented_words
+
+        def bare(at: int) -> str:
+            return unaccented([words[at]])[0]
+
+        if position(words, word) is not None:
+            return word
+        at = bisect_left(accented, word, key=bare)
+        return words[accented[at]] if at < len(accented) and bare(accented[at]) == word else word
 
     def familiarity(self, stems: Sequence[str]) -> Floats:
         """How surely each target stem is known to translate some word, from 0 to 1."""
@@ -113,12 +130,15 @@ def _translator(alignment: Alignment) -> Translator:
     common_words = [source.words[at] for at in common.tolist()]
     return Translator(
         source,
+        _accented(source.words, alignment.uses),
         common,
         NgramIndex.of(common_words, ngram_sizes(source.language)),
         target.stems,
-        PackedTexts.of(_commonest_word_of_each_stem(target, alignment.counts)),
+        PackedTexts.of(target.words),
+        _commonest_word_of_each_stem(target, alignment.counts),
         Links(stem, row, weight).peaks(len(target.stems)).astype(np.float32),
         sparse(row, stem, (len(source.words) + len(source.stems), len(target.stems)), weight),
+        alignment.counts.end[weights.best].astype(np.int32),
         examples.astype(np.int32),
         origins,
         PackedTexts.of(entries),
@@ -126,10 +146,17 @@ def _translator(alignment: Alignment) -> Translator:
     )
 
 
-def _commonest_word_of_each_stem(target: Lexicon, counts: Links) -> list[str]:
+def _commonest_word_of_each_stem(target: Lexicon, counts: Links) -> Ints:
     totals = np.bincount(counts.end, counts.weight, len(target.words))
     order = np.lexsort((-totals, target.stem_of))
-    return [target.words[at] for at in order[np.diff(target.stem_of[order], prepend=-1) > 0]]
+    return order[np.diff(target.stem_of[order], prepend=-1) > 0]
+
+
+def _accented(words: list[str], uses: Floats) -> Ints:
+    """Of words with the same bare form, the most used comes first."""
+    bare = unaccented(words)
+    found = [at for at, word in enumerate(words) if word != bare[at]]
+    return np.array(sorted(found, key=lambda at: (bare[at], -uses[at])), np.int32)
 
 
 def _possible_cognates(alignment: Alignment, weights: TranslationWeights) -> list[tuple[str, str]]:

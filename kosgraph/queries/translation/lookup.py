@@ -32,7 +32,7 @@ class LookedUp(NamedTuple):
 
 def look_up(translator: Translator, words: Sequence[str], guess: bool) -> LookedUp:
     """Each method counts only as far as those before it have left a word in doubt."""
-    words = standard(words, translator.source.language)
+    words = list(map(translator.with_accents, standard(words, translator.source.language)))
     doubt: Floats = np.ones(len(words))
 
     def by(method: _Method) -> ReasonedLinks:

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
+from rapidfuzz.distance import Indel
 
-from kosgraph.arrays import Floats, positions
+from kosgraph.arrays import Floats, Mask, positions
 from kosgraph.queries.translation.learning import Translator
 from kosgraph.queries.translation.lexicon import Lexicon
 from kosgraph.queries.translation.links import Links
 from kosgraph.queries.translation.spelling import romanised, spellable
 from kosgraph.queries.translation.target_index import TargetIndex
-from kosgraph.text.lemmas import is_known
+from kosgraph.text.folding import unaccented
+from kosgraph.text.lemmas import is_known, lemmas
 from kosgraph.text.stems import stems
 from kosgraph.text.stop_words import stop_words
 
@@ -27,6 +29,8 @@ _DOUBT_POWER = 0.3
 _ORDINARY_TERM_PENALTY = 0.5
 _FAMILIAR_TERM_PENALTY = 0.7
 _SHARED_LETTERS = 2
+# `queen` is not `quedó`. Such a match stays too weak to make a hit by itself.
+_LEAST_COGNATE_SIMILARITY, _MOST_FOR_A_DISTANT_WORD = 0.65, 0.55
 
 
 def same_words(
@@ -55,11 +59,29 @@ def similar_words(
     familiarity = translator.familiarity([lexicon.stems[at] for at in lexicon.stem_of[terms]])
     prior = (1 - _ORDINARY_TERM_PENALTY * ordinary) * (1 - _FAMILIAR_TERM_PENALTY * familiarity)
     links = links._replace(weight=links.weight * prior[term_of])
-    links = links.scaled((1 - certainty) ** _DOUBT_POWER).ending_at(lexicon.stem_of).distinct()
+    links = links.scaled((1 - certainty) ** _DOUBT_POWER)
+    best = links.ending_at(lexicon.stem_of).strongest()
+    distant = _are_distant(links.only(best), words, translator.source.language, lexicon)
+    links = links.only(best).ending_at(lexicon.stem_of)
     totals = np.bincount(links.start, links.weight, len(words)) + _WEIGHT_OF_NO_MATCH
     # The word itself takes its share from the others, but `same_words` weighs it.
     own = np.append(lexicon.stem_of, -1)[positions(lexicon.words, words)]
-    return links.scaled(_SPELLING_WEIGHT / totals).only(links.end != own[links.start])
+    weights = links.scaled(_SPELLING_WEIGHT / totals).weight
+    weights[distant] = np.minimum(weights[distant], _MOST_FOR_A_DISTANT_WORD)
+    return links._replace(weight=weights).only(links.end != own[links.start])
+
+
+def _are_distant(links: Links, words: Sequence[str], language: str, lexicon: Lexicon) -> Mask:
+    """Where an ordinary word is not spelt almost like the term, although the script is the same."""
+    pairs = zip(links.start.tolist(), links.end.tolist(), strict=True)
+
+    def is_distant(word: str, term: str) -> bool:
+        if not (is_known(word, language) and "".join(unaccented([word, term])).isascii()):
+            return False
+        one, other = unaccented(lemmas([word], language) + lemmas([term], lexicon.language))
+        return Indel.normalized_similarity(one, other) < _LEAST_COGNATE_SIMILARITY
+
+    return np.array([is_distant(words[i], lexicon.words[j]) for i, j in pairs], bool)
 
 
 def _spelt_alike(words: Sequence[str], translator: Translator, targets: TargetIndex) -> Links:

@@ -33,8 +33,8 @@ def reliable(word, source, target, terms, *lists, guess=True):
     learned = learn(TranslationSources([], lists), source, target)
     translator = CorpusTranslator.of(learned, Lexicon.of(sorted(terms.split()), target))
     translation = translator.translate([word], guess)
-    _, found = translator.words_of(translation.links.end[translation.reliable])
-    return {translator.lexicon.words[at] for at in found}
+    link, found, _ = translator.words_of(translation)
+    return {translator.lexicon.words[at] for at in found[translation.reliable[link]]}
 
 
 def test_alignment_tells_the_words_of_phrases_apart():
@@ -81,6 +81,24 @@ def test_a_known_translation_silences_guesses_though_the_corpus_lacks_it():
     assert reliable("librería", "es", "en", "libraries") == {"libraries"}
     shops = WordList(("es", "en"), ["librería=bookshop"])
     assert not reliable("librería", "es", "en", "libraries", shops)
+
+
+def test_an_ordinary_word_needs_more_than_resemblance():
+    assert reliable("queen", "en", "es", "queden quedó casa") == set()
+    assert reliable("education", "en", "es", "educación casa") == {"educación"}
+
+
+def test_a_word_is_translated_without_its_accents():
+    sea = WordList(("es", "en"), ["tiburón=shark"])
+    assert reliable("tiburon", "es", "en", "shark whale", sea) == {"shark"}
+
+
+def test_the_translation_counts_more_than_another_word_with_its_stem():
+    sources = TranslationSources([], [WordList(("en", "es"), ["port=puerto"])])
+    lexicon = Lexicon.of(["puerta", "puerto", "puertos"], "es")
+    translator = CorpusTranslator.of(learn(sources, "en", "es"), lexicon)
+    door, port, ports = translator.words_of(translator.translate(["port"])).weight
+    assert 2 * door < port == ports
 
 
 def test_a_stop_word_is_no_translation():

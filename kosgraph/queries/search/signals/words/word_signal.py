@@ -232,10 +232,9 @@ class WordSignal(Signal):
         for at, word in enumerate(query):
             asked += [(at, form) for form in word.completions[:TRANSLATED_COMPLETIONS]]
         translation = translator.translate([form for _, form in asked], guess=not self.exact)
-        form, stem, weight = translation.links
-        link, terms = translator.words_of(stem)
+        form, (link, terms, weight) = translation.links.start, translator.words_of(translation)
         owners = np.array([at for at, _ in asked], np.intp)
-        links = Links(owners[form[link]], self.partitions[language].terms[terms], weight[link])
+        links = Links(owners[form[link]], self.partitions[language].terms[terms], weight)
         best = links.strongest()
         return Expansion(links.only(best), link[best], translation)
 
