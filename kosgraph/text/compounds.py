@@ -10,7 +10,7 @@ import regex
 from kosgraph.text.lemmas import is_known, shortest_lemmas
 from kosgraph.text.stems import stems
 from kosgraph.text.stop_words import stop_words
-from kosgraph.text.words import Token, tokens
+from kosgraph.text.words import MAX_WORD_LENGTH, Token, tokens
 
 # A hyphen may end a line. One letter after an apostrophe is an ending, as in `gold's`.
 _JOINER = re.compile(r"[-‐‑]\s*(?=\w)|\u00ad\s+(?=\w)|['’ʼ](?=\w\w)")
@@ -35,7 +35,7 @@ def hyphenated_words(text: str) -> Iterator[Token]:
         before = joiner.start() > end and _START_OF_A_WORD.match(text, end, joiner.start())
         if before and (run := _REST_OF_A_WORD.match(text, before.start())):
             end = run.end()
-            if word := _hyphenated(run[0]):
+            if word := _hyphenated(run[0][:MAX_WORD_LENGTH]):
                 yield Token(word, *run.span())
 
 

@@ -16,7 +16,7 @@ _SHORTEST_SENTENCE = 25
 # Lines are often wrapped, so a line break ends a sentence only after the first line (which may be
 # a title) or before a blank line.
 _WRAP = regex.compile(r"(?<=\n[^\n]*[^\n])\n(?!\s*\n)|\r")
-_PARAGRAPH_END = regex.compile(r"\n[^\S\n]*\n|\f|\u2029|\Z")
+_PARAGRAPH_END = regex.compile(r"(?:\n[^\S\n]*\n|\f|\u2029)\s*|\Z")
 # A shorter paragraph, such as a heading, is joined to the next.
 _SHORTEST_PARAGRAPH, _LONGEST_PASSAGE = 150, 1000
 

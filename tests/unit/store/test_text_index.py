@@ -1,6 +1,7 @@
 """Passages, and the index of what only the texts say."""
 
 import numpy as np
+import pytest
 from hypothesis import given, strategies as st
 
 from kosgraph.graph.cache.encoding import take_apart
@@ -38,3 +39,11 @@ def test_a_patched_index_equals_a_fresh_one(documents):
     patched = index("kept", "removed").merged(keep, kept_at, index("added"), new_at)
     fresh = take_apart(index("kept", "added"))
     assert all(np.array_equal(part, fresh[name]) for name, part in take_apart(patched).items())
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize("repeated", ["\n\n", "a-", "- ", "'"])
+def test_a_monotonous_text_is_indexed(repeated):
+    index = TextIndex.of([(0, "", f"tin {repeated * 200_000}")], 1)
+    assert "tin" in index.passages.words.names
+    assert all(len(name) <= 256 for name in index.hyphenated.names)

@@ -27,6 +27,7 @@ def documents_meeting(context: SearchContext, language: str, clauses: Sequence[C
     signal, everything = WordSignal.of(context, language), np.ones(len(context.snapshot.ids), bool)
     left = everything if context.allowed is None else context.allowed.copy()
     for text, is_quoted, is_wanted in clauses:
+        deadline.check()
         # A correction or a guess must not take a document away unseen.
         matches = (signal if is_wanted else replace(signal, exact=True)).match([text])
         if is_quoted or len(words(text)) > 1:

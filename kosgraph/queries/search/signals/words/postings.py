@@ -1,5 +1,4 @@
-"""What search counts in each document: its terms, with more weight in the title, and its
-hyphenated words."""
+"""What search counts in a document: terms, which weigh more in the title, and hyphenated words."""
 
 from dataclasses import dataclass
 

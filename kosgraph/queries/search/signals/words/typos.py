@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from kosgraph import deadline
 from kosgraph.arrays import position
 from kosgraph.store.membership import Membership
 from kosgraph.text.words import UNSPACED
@@ -19,6 +20,7 @@ def correction(word: str, candidates: Sequence[str], terms: Membership) -> list[
     An edit adds, removes or replaces a letter, or swaps two. Of equally near words, the one in
     the most documents wins.
     """
+    deadline.check()
     if len(word) > _LONGEST_WORD:
         return []
 
