@@ -23,6 +23,11 @@ class QueryWord(NamedTuple):
     in_phrase: bool = False  # it is translated only as part of a phrase
     completions: tuple[str, ...] = ()  # of a word that is still being typed, the likeliest first
 
+    @property
+    def is_whole(self) -> bool:
+        """A part or a beginning of another word is no typo."""
+        return not (self.joined or self.completions)
+
 
 def query_words(text: str, language: str, terms: Membership) -> list[QueryWord]:
     """The distinct words of a query, without its stop words unless it has nothing else."""
@@ -56,7 +61,7 @@ def corrected(
     found = [
         word if form == word.form else word._replace(form=form)
         for word in query
-        for form in corrections.get(word.form, [word.form])
+        for form in (word.is_whole and corrections.get(word.form)) or [word.form]
     ]
     return [word for word in found if word.form == word.typed or word.form not in stops] or found
 

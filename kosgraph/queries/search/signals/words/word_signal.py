@@ -186,10 +186,8 @@ class WordSignal(Signal):
                 with_completions(query, text, language, snapshot, translators)
                 for query, text in zip(queries, texts, strict=True)
             ]
-        alone = {
-            one.form for query in queries for one in query if not (one.joined or one.completions)
-        }
-        if corrections := self._corrections(alone):
+        whole = {one.form for query in queries for one in query if one.is_whole}
+        if corrections := self._corrections(whole):
             queries = [corrected(query, corrections, language) for query in queries]
         if known := [one.source for one in translators]:
             queries = list(map(partial(with_phrases, known=known), queries, texts))
