@@ -106,7 +106,11 @@ def test_a_huge_document_comes_in_small_exact_parts(demo, call, name):
 @pytest.mark.parametrize(
     ("tool", "arguments", "advice"),
     [
-        ("search", {"corpus": "dmeo", "text": "gold"}, "There is: demo"),
+        (
+            "search",
+            {"corpus": "dmeo", "text": "gold"},
+            "There is no corpus named 'dmeo'. There is: ",
+        ),
         ("search", {"corpus": "demo", "text": "gold", "filter": "a=b"}, "It takes: corpus, text"),
         ("search", {"corpus": "demo", "text": "gold", "where": ["a=b"]}, "Its metadata fields"),
         ("search", {"corpus": "demo", "text": "gold", "k": 500}, "less than or equal to 25"),
