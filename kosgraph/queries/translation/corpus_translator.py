@@ -14,6 +14,7 @@ from kosgraph.queries.translation.lookup import look_up
 from kosgraph.queries.translation.names import same_words, similar_words
 from kosgraph.queries.translation.reasons import Reason, ReasonedLinks
 from kosgraph.queries.translation.target_index import LOOKALIKES, TargetIndex
+from kosgraph.text.folding import standard
 from kosgraph.text.lemmas import shortest_lemmas
 from kosgraph.text.stop_words import stop_words
 
@@ -99,7 +100,7 @@ class CorpusTranslator:
         fit, meanings = np.ones(len(link)), translation.meanings[link]
         compared = np.flatnonzero((np.bincount(link)[link] > 1) & (meanings >= 0))
         meant = [self.translator.target_words[at] for at in meanings[compared].tolist()]
-        found = [self.lexicon.words[at] for at in word[compared].tolist()]
+        found = standard([self.lexicon.words[at] for at in word[compared].tolist()], language)
         pairs = zip(shortest_lemmas(meant, language), shortest_lemmas(found, language), strict=True)
         fit[compared] = [1 if one == other else _OTHER_LEMMA_WEIGHT for one, other in pairs]
         links = Links(link, word, fit)
