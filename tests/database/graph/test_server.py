@@ -95,6 +95,7 @@ def test_backup_and_restore(kg, second_home, tmp_path, cli, name):
 
 
 @pytest.mark.private
+@pytest.mark.slow
 def test_backup_where_the_server_can_only_be_killed(second_home, tmp_path, monkeypatch):
     """As on Windows, where `terminate` kills and a symbolic link needs a privilege."""
     monkeypatch.setattr(psutil.Process, "terminate", psutil.Process.kill)
