@@ -35,7 +35,7 @@ def markdown(row: Row) -> str:
         ratio = row.theirs / row.ours
         cells[3:5] = duration(row.theirs), f"{ratio:,.1f}×"
         if row.goal:
-            cells[5] = f"{row.goal:g}×" + ("" if ratio >= row.goal else ", missed")
+            cells[5] = f"{row.goal:.2g}×" + ("" if ratio >= row.goal else ", missed")
     return f"| {' | '.join(cells)} |"
 
 

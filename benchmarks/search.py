@@ -146,7 +146,8 @@ def with_metadata(bench: Bench) -> Iterator[Row]:
     work = "A filtered, sorted and faceted query among Reuters"
     plain()
     yield Row(f"{work}, the first, which reads two fields", seconds(refined))
-    yield Row(work, seconds(refined, repeat=200), "the plain query", seconds(plain, repeat=200), 2)
+    ours, unrefined = seconds(refined, repeat=200), seconds(plain, repeat=200)
+    yield Row(work, ours, "the plain query", unrefined, goal=1 / 2)
 
 
 def after_outside_writes(bench: Bench) -> Iterator[Row]:
